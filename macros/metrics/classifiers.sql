@@ -49,8 +49,9 @@ from counts
     {%- do nextbar.refuse('classification_curve needs max_points to be a whole number from 2.') -%}
 {%- endif -%}
 {%- set scores = nextbar.scored_rows(relation, label, score, group_by) -%}
+{%- set ranked, sizes = nextbar.ranked_scores(scores, group_by), nextbar.group_sizes(scores, group_by) -%}
 select {{ nextbar.leading(group_by) }}threshold, n_scores, tp, fp, fn, tn, precision, recall, f1, false_positive_rate
-from ({{ nextbar.threshold_points(scores, group_by, max_points, min_sample) }}) as curve
+from ({{ nextbar.threshold_points(ranked, sizes, group_by, max_points, min_sample) }}) as curve
 {% endmacro %}
 
 
@@ -58,11 +59,12 @@ from ({{ nextbar.threshold_points(scores, group_by, max_points, min_sample) }}) 
 {% macro classification_auc(relation, label, score, group_by=[], min_sample=none) %}
 {%- do nextbar.check_classifier('classification_auc', group_by, score, 'score') -%}
 {%- set scores = nextbar.scored_rows(relation, label, score, group_by) -%}
+{%- set ranked, sizes = nextbar.ranked_scores(scores, group_by), nextbar.group_sizes(scores, group_by) -%}
 with joined as (
     select
         metrics.*,
         case when metrics.auc is not null then sqrt(variances.variance) end as auc_standard_error
-    from ({{ nextbar.ranking_metrics(scores, group_by, min_sample) }}) as metrics
+    from ({{ nextbar.ranking_metrics(ranked, sizes, group_by, min_sample) }}) as metrics
     inner join ({{ nextbar.delong_variance(scores, group_by) }}) as variances
         on {{ nextbar.same_keys('metrics', 'variances', group_by) }}
 )

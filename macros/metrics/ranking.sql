@@ -1,8 +1,22 @@
-{# Metrics that rank scores. Each macro takes a relation with the `keys`, a `score` and a 0/1 `label`, none null.
-   A caller that has counted each group already passes the query of `sizes`, which saves a scan. #}
+{# Metrics that rank scores. `scores` is a relation with the `keys`, a `score` and a 0/1 `label`, none null.
+   `ranked` and `sizes` are relations like the two below, so that one sort and one count can serve several metrics. #}
+
+{% macro ranked_scores(scores, keys) -%}
+    (
+        select
+            {{ nextbar.leading(keys) }}score,
+            label,
+            rank() over by_score as first_rank,
+            dense_rank() over by_score as score_rank,
+            cume_dist() over by_score as share_called
+        from {{ scores }} as scores
+        window by_score as ({{ nextbar.partition_by(keys) }} order by score desc)
+    )
+{%- endmacro %}
+
 
 {% macro group_sizes(scores, keys) -%}
-    select {{ nextbar.leading(keys) }}count(*) as n_scores from {{ scores }} as scores {{ nextbar.group_by(keys) }}
+    (select {{ nextbar.leading(keys) }}count(*) as n_scores from {{ scores }} as scores {{ nextbar.group_by(keys) }})
 {%- endmacro %}
 
 
@@ -20,23 +34,14 @@ window by_score as ({{ nextbar.partition_by(keys) }} order by score desc)
 
 {# One row a group, with exact AUC and average precision. Both come from the ranks of the positives, which are several
    times cheaper than running sums. #}
-{% macro ranking_metrics(scores, keys, min_sample=none, sizes=none) %}
+{% macro ranking_metrics(ranked, sizes, keys, min_sample=none) %}
 {%- set positives = nextbar.as_double('n_positives') -%}
-with ranked as (
-    select
-        {{ nextbar.leading(keys) }}label,
-        rank() over by_score as first_rank,
-        cume_dist() over by_score as share_called
-    from {{ scores }} as scores
-    window by_score as ({{ nextbar.partition_by(keys) }} order by score desc)
-),
-
-positives as (
+with positives as (
     select
         {{ nextbar.leading(keys) }}first_rank,
         share_called,
         cume_dist() over ({{ nextbar.partition_by(keys) }} order by first_rank) as recall
-    from ranked
+    from {{ ranked }} as ranked
     where label = 1
 ),
 
@@ -57,7 +62,7 @@ totals as (
         -- Tied rows share the mean of their first and last rank, so a tie counts half.
         (sums.first_rank_sum + round(sums.share_called_sum * sizes.n_scores)) / 2 as rank_sum,
         sums.lift_sum
-    from ({{ sizes or nextbar.group_sizes(scores, keys) }}) as sizes
+    from {{ sizes }} as sizes
     left join sums on {{ nextbar.same_keys('sizes', 'sums', keys) }}
 )
 
@@ -77,26 +82,15 @@ from totals
 
 {# One row for each group and distinct score, called positive at score >= threshold, with the next lower score.
    A group with more than max_points distinct scores keeps the two ends and exact points evenly spaced by rank. #}
-{% macro threshold_points(scores, keys, max_points=1000, min_sample=none, sizes=none) %}
+{% macro threshold_points(ranked, sizes, keys, max_points=1000, min_sample=none) %}
 {%- set partition = nextbar.partition_by(keys) -%}
-with ranked as (
-    select
-        {{ nextbar.leading(keys) }}score,
-        label,
-        rank() over by_score as first_rank,
-        dense_rank() over by_score as score_rank
-    from {{ scores }} as scores
-    window by_score as ({{ partition }} order by score desc)
-),
-
-sliced as (
+with sliced as (
     select
         ranked.*,
         sizes.n_scores,
         {{ nextbar.run_number('(ranked.first_rank - 1e0) * ' ~ (max_points - 1), 'sizes.n_scores') }} as slice
-    from ranked
-    inner join ({{ sizes or nextbar.group_sizes(scores, keys) }}) as sizes
-        on {{ nextbar.same_keys('ranked', 'sizes', keys) }}
+    from {{ ranked }} as ranked
+    inner join {{ sizes }} as sizes on {{ nextbar.same_keys('ranked', 'sizes', keys) }}
 ),
 
 -- The ranks are cut into equal slices. A step is one of the first max_points scores, or the rest of a slice.

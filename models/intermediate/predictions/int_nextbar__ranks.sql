@@ -3,16 +3,18 @@
 {%- set prices = ['predicted_price', 'base_price', 'lower_price', 'upper_price'] %}
 {%- set level = nextbar.as_double(nextbar.setting('interval_level') or 'null') %}
 {%- set precedence = 'made_at desc nulls last, as_of desc nulls last, stated_target_date desc nulls last, level_rank' %}
+{#- As a CTE with two readers, these wide rows would all be held in memory. #}
+{%- set contenders %}
+    (
+        select * from {{ ref('nextbar', 'int_nextbar__placed_predictions') }}
+        where fault is null and not (says_unpredictable or has_no_forecast or is_late)
+    ) as contenders
+{%- endset %}
 
 -- The predictions that share their question with another, ranked. Repeats are found first, so only they are sorted.
-with contenders as (
-    select * from {{ ref('nextbar', 'int_nextbar__placed_predictions') }}
-    where fault is null and not (says_unpredictable or has_no_forecast or is_late)
-),
-
-repeated_questions as (
+with repeated_questions as (
     select {{ question }}
-    from contenders
+    from {{ contenders }}
     group by {{ question }}
     having count(*) > 1
 ),
@@ -26,7 +28,7 @@ repeats as (
             when contenders.interval_level <= {{ nextbar.limit('widest_level') }} then 1 - contenders.interval_level
             else coalesce(contenders.interval_level, 1)
         end as level_rank
-    from contenders
+    from {{ contenders }}
     inner join repeated_questions
         on
             contenders.version_number = repeated_questions.version_number

@@ -22,6 +22,8 @@ models:
     description: One row for each scorecard row and `measure`, with its mean, tests and interval.
   - name: int_nextbar__verdicts
     description: One row for each scorecard row, with its verdict and the reason.
+  - name: int_nextbar__curves
+    description: One row for each model and point of its threshold curve, beside the model's AUC and average precision.
   - name: int_nextbar__rankings
     description: One row for each scorecard row that has a probability, with its AUC and average precision.
   - name: int_nextbar__scorecards

@@ -1,6 +1,6 @@
 {{ config(materialized='view') }}
 
-{%- set groups = {'model': '0', 'asset': 'asset_number', 'weekday': 'weekday', 'hour': 'local_hour'} %}
+{%- set groups = {'asset': 'asset_number', 'weekday': 'weekday', 'hour': 'local_hour'} %}
 
 -- AUC and average precision cannot be added up, so each grain sorts the probabilities for itself.
 with numbered as (
@@ -12,7 +12,7 @@ with numbered as (
         -- One narrow key keeps the sorts small.
         cast(row_number() over (order by grain, model_number, group_number) as integer) as row_key
     from {{ ref('nextbar', 'int_nextbar__totals') }}
-    where n_probabilities > 0 and grain != 'asset_weekday'
+    where n_probabilities > 0
 ),
 
 metrics as (
@@ -26,8 +26,9 @@ metrics as (
                 where numbered.grain = '{{ grain }}' and samples.has_probability
             )
         {%- endset %}
-        {%- set sizes %}select row_key, n_scores from numbered where grain = '{{ grain }}'{% endset %}
-        select * from ({{ nextbar.ranking_metrics(scores, ['row_key'], sizes=sizes) }}) as by_{{ grain }}
+        {%- set ranked = nextbar.ranked_scores(scores, ['row_key']) %}
+        {%- set sizes %}(select row_key, n_scores from numbered where grain = '{{ grain }}'){% endset %}
+        select * from ({{ nextbar.ranking_metrics(ranked, sizes, ['row_key']) }}) as by_{{ grain }}
         {{ 'union all' if not loop.last }}
     {%- endfor %}
 )
@@ -40,3 +41,13 @@ select
     metrics.average_precision
 from numbered
 inner join metrics on numbered.row_key = metrics.row_key
+
+union all
+
+select distinct
+    'model' as grain,
+    model_number,
+    0 as group_number,
+    auc,
+    average_precision
+from {{ ref('nextbar', 'int_nextbar__curves') }}

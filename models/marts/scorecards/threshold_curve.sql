@@ -1,12 +1,3 @@
-{%- set scores %}
-    (
-        select model_number, prob_up as score, label
-        from {{ ref('nextbar', 'int_nextbar__samples') }}
-        where has_probability
-    )
-{%- endset -%}
-{%- set sizes = 'select model_number, n_probabilities as n_scores from models' -%}
-
 with models as (
     select * from {{ ref('nextbar', 'int_nextbar__models') }}
 ),
@@ -15,7 +6,7 @@ curve as (
     select
         *,
         (threshold + coalesce(next_score, 0)) / 2 as midpoint
-    from ({{ nextbar.threshold_points(scores, ['model_number'], sizes=sizes) }}) as points
+    from {{ ref('nextbar', 'int_nextbar__curves') }}
 )
 
 select
