@@ -1,4 +1,5 @@
-{# Every var, without its `nextbar_` prefix: its default, its kind and, for numbers, its range. #}
+{# Every var, without its `nextbar_` prefix: its default, its kind and, for numbers, its range.
+   `choices` is a list, or a macro that gives one when a value is checked. #}
 {% macro setting_specs() %}
     {% do return({
         'predictions': {'kind': 'input'},
@@ -30,10 +31,10 @@
         'rolling_days': {'kind': 'whole number', 'default': 90, 'low': 1, 'high': 36500},
         'compare_models': {'kind': 'list', 'default': []},
         'demo': {'kind': 'choice', 'choices': ['daily', 'hourly']},
-        'require_verdict': {'kind': 'choice', 'choices': nextbar.positive_verdicts()},
+        'require_verdict': {'kind': 'choice', 'choices': nextbar.positive_verdicts},
         'require_models': {'kind': 'list', 'default': []},
-        'fail_on': {'kind': 'list', 'default': [], 'choices': nextbar.check_names()},
-        'ignore_findings': {'kind': 'list', 'default': [], 'choices': nextbar.check_names()},
+        'fail_on': {'kind': 'list', 'default': [], 'choices': nextbar.check_names},
+        'ignore_findings': {'kind': 'list', 'default': [], 'choices': nextbar.check_names},
     }) %}
 {% endmacro %}
 
@@ -62,6 +63,7 @@
     {% set text = given | string | trim %}
     {% set names = [given] if given is string else given %}
     {% set is_list = names is sequence and names is not mapping %}
+    {% set choices = spec.choices() if spec.choices and spec.choices is callable else spec.choices %}
 
     {% if spec.kind in ('number', 'whole number') %}
         {% set number = text | float(none) %}
@@ -75,7 +77,7 @@
     {% elif spec.kind == 'boolean' %}
         {% set value, wanted = {'true': true, 'false': false}.get(text | lower), 'true or false' %}
     {% elif spec.kind == 'choice' %}
-        {% set value, wanted = text if text in spec.choices else none, 'one of ' ~ spec.choices | join(', ') %}
+        {% set value, wanted = text if text in choices else none, 'one of ' ~ choices | join(', ') %}
     {% elif spec.kind == 'name' %}
         {% set value, wanted = text if given is string and text else none, 'a name, in quotes if it is all digits' %}
     {% elif spec.kind == 'size' %}
@@ -88,9 +90,9 @@
     {% elif spec.kind == 'mapping' %}
         {% set value, wanted = given if given is mapping else none, 'a mapping, as in {name: value}' %}
     {% elif spec.kind == 'list' %}
-        {% set fits = is_list and not (spec.choices and names | reject('in', spec.choices) | list) %}
+        {% set fits = is_list and not (choices and names | reject('in', choices) | list) %}
         {% set value = names if fits else none %}
-        {% set wanted = 'a list of names' ~ (' out of ' ~ spec.choices | join(', ') if spec.choices else '') %}
+        {% set wanted = 'a list of names' ~ (' out of ' ~ choices | join(', ') if choices else '') %}
     {% elif spec.kind == 'input' %}
         {% set fits = is_list and names and names | select('string') | select | list == names %}
         {% set value, wanted = names if fits else none, 'a path, a glob, a list of them, a model or a table' %}

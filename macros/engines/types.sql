@@ -1,31 +1,26 @@
-{# Type names and literals. Each macro in this folder is DuckDB's form unless an engine has its own. #}
+{# Type names and literals. Each macro in this folder is DuckDB's form unless an engine has its own.
+   These few are called thousands of times a build, so they do without the cost of adapter.dispatch. #}
 
-{% macro type_text() %}{{ return(adapter.dispatch('type_text', 'nextbar')()) }}{% endmacro %}
-{% macro default__type_text() %}{{ return('varchar') }}{% endmacro %}
-{% macro spark__type_text() %}{{ return('string') }}{% endmacro %}
+{% macro type_text() %}{{ 'string' if target.type == 'spark' else 'varchar' }}{% endmacro %}
 
-{% macro type_double() %}{{ return(adapter.dispatch('type_double', 'nextbar')()) }}{% endmacro %}
-{% macro default__type_double() %}{{ return('double') }}{% endmacro %}
-{% macro postgres__type_double() %}{{ return('double precision') }}{% endmacro %}
+{% macro type_double() %}{{ 'double precision' if target.type == 'postgres' else 'double' }}{% endmacro %}
 
 {# Instants are kept in UTC, in a type that the session's time zone cannot touch. #}
-{% macro type_instant() %}{{ return(adapter.dispatch('type_instant', 'nextbar')()) }}{% endmacro %}
-{% macro default__type_instant() %}{{ return('timestamp') }}{% endmacro %}
-{% macro spark__type_instant() %}{{ return('timestamp_ntz') }}{% endmacro %}
+{% macro type_instant() %}{{ 'timestamp_ntz' if target.type == 'spark' else 'timestamp' }}{% endmacro %}
 
-{% macro as_text(value) %}{{ return('cast(' ~ value ~ ' as ' ~ nextbar.type_text() ~ ')') }}{% endmacro %}
-{% macro as_double(value) %}{{ return('cast(' ~ value ~ ' as ' ~ nextbar.type_double() ~ ')') }}{% endmacro %}
+{% macro as_text(value) %}cast({{ value }} as {{ nextbar.type_text() }}){% endmacro %}
+{% macro as_double(value) %}cast({{ value }} as {{ nextbar.type_double() }}){% endmacro %}
 
 {# A user's text as a string literal. #}
-{% macro quote_text(text) %}{{ return(adapter.dispatch('quote_text', 'nextbar')(text | string)) }}{% endmacro %}
-{% macro default__quote_text(text) %}
-    {# dbt takes a backslash before a quote for an escape, and would then cut a model short at a semicolon. #}
-    {% set quoted = "'" ~ text | replace("'", "''") ~ "'" %}
-    {{ return('(' ~ quoted | replace("\\'", "' || chr(92) || ''") ~ ')' if "\\'" in quoted else quoted) }}
-{% endmacro %}
-{% macro spark__quote_text(text) %}
-    {{ return("'" ~ text | replace('\\', '\\\\') | replace("'", "\\'") ~ "'") }}
-{% endmacro %}
+{% macro quote_text(text) -%}
+    {%- if target.type == 'spark' -%}
+        '{{ text | replace('\\', '\\\\') | replace("'", "\\'") }}'
+    {%- else -%}
+        {#- dbt takes a backslash before a quote for an escape, and would then cut a model short at a semicolon. -#}
+        {%- set quoted = "'" ~ text | replace("'", "''") ~ "'" -%}
+        {{ '(' ~ quoted | replace("\\'", "' || chr(92) || ''") ~ ')' if "\\'" in quoted else quoted }}
+    {%- endif -%}
+{%- endmacro %}
 
 {# A digest of `values`, and of `times` in any order, for `nextbar diff`. Only DuckDB's marts are compared. #}
 {% macro digest(times, values) -%}

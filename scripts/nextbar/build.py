@@ -96,11 +96,14 @@ def _invoke(arguments: list[str], scratch: Path, **runner: Any) -> Any:
     from dbt.adapters.duckdb.connections import DuckDBConnectionManager
     from dbt.cli.main import dbtRunner
 
+    from nextbar import events
+
     arguments = [*arguments, "--project-dir", str(PROJECT), "--profiles-dir", str(PROJECT)]
     arguments += ["--target-path", str(scratch), "--log-path", str(scratch), "--log-level-file", "none"]
     arguments += ["--no-write-json", "--no-partial-parse", "--no-send-anonymous-usage-stats"]
     try:
-        outcome = dbtRunner(**runner).invoke(arguments)
+        with events.without_debug():
+            outcome = dbtRunner(**runner).invoke(arguments)
     finally:
         DuckDBConnectionManager.close_all_connections()  # type: ignore[no-untyped-call]
     if isinstance(outcome.exception, KeyboardInterrupt):

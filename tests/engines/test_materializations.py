@@ -1,7 +1,7 @@
 """On DuckDB, a model that is created in place equals one that dbt swaps in, and its contract still binds."""
 
 import pytest
-from harness import CASES, build
+from harness import CASES, WORK, build
 
 FILES = {name: CASES / f"{name}.csv" for name in ("predictions", "bars", "assets")}
 SHAPE = """
@@ -20,10 +20,14 @@ def rebuild(built, select, **arguments):
     return build(built.db.parent, command="run", select=select, **FILES, **arguments)
 
 
-def test_a_second_build_gives_the_same_tables(built):
+@pytest.mark.parametrize("is_swapped", [False, True])
+def test_a_second_build_gives_the_same_tables(built, is_swapped):
     shape, rows = built.rows(SHAPE), built.rows("from checked_bars order by all")
     assert all(row["about"] and row["comment"] for row in shape if row["table_name"] == "checked_bars")
-    rebuild(built, "+checked_bars")
+    for name in ("checked_bars", f"{WORK}.int_nextbar__calendars"):
+        # dbt's own materialization replaces a relation of another kind.
+        built.rows(f"drop table {name}; create {'view' if is_swapped else 'table'} {name} as select 1 as old")
+    rebuild(built, "int_nextbar__calendars checked_bars")
     assert (built.rows(SHAPE), built.rows("from checked_bars order by all")) == (shape, rows)
 
 
@@ -35,7 +39,6 @@ def test_a_seed_from_an_earlier_release_takes_its_new_columns(built):
 
 
 @pytest.mark.parametrize("columns", ["*, 1 as extra", "* exclude (close)", "* replace (close::float as close)"])
-def test_a_new_mart_that_breaks_its_contract_fails(built, columns):
-    built.rows("drop table if exists checked_bars")
+def test_a_mart_that_breaks_its_contract_fails(built, columns):
     rewrite = {"checked_bars": lambda sql: f"select {columns} from ({sql})"}
     assert "enforced contract that failed" in rebuild(built, "checked_bars", rewrite=rewrite, check=False).errors

@@ -15,7 +15,7 @@ import duckdb
 from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 from dbt.cli.main import dbtRunner
 from dbt_common.tests import enable_test_caching
-from nextbar import bytecode
+from nextbar import bytecode, events
 from nextbar.build import parsed_project
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -61,7 +61,7 @@ def _invoke(folder, command, variables, project, manifest=None, callbacks=None):
     arguments += ["--profiles-dir", str(ROOT), "--target-path", str(folder / "target")]
     arguments += ["--log-path", str(folder / "logs"), "--log-level-file", "none", "--log-level", "none"]
     arguments += ["--no-write-json", "--no-partial-parse"]
-    with mock.patch.dict(os.environ, NEXTBAR_DB=str(folder / "nextbar.duckdb")):
+    with mock.patch.dict(os.environ, NEXTBAR_DB=str(folder / "nextbar.duckdb")), events.without_debug():
         try:
             return dbtRunner(manifest=manifest, callbacks=callbacks).invoke(arguments)
         finally:
@@ -92,13 +92,8 @@ def build(folder, *, select=None, command="build", project=ROOT, parse=False, ch
         assert edited != node.raw_code, f"the edit left {name} as it was"
         node.raw_code = edited
     lines = []
-
-    def keep(event):
-        if event.info.level != "debug":
-            lines.append(event.info.msg)
-
     words = [*command.split(), *(["--select", select] if select else [])]
-    result = _invoke(folder, words, variables, project, manifest, [keep])
+    result = _invoke(folder, words, variables, project, manifest, [lambda event: lines.append(event.info.msg)])
     nodes = getattr(result.result, "results", [])
     errors = [f"{node.node.name}: {node.message}" for node in nodes if node.status in ("error", "fail")]
     done = Build(

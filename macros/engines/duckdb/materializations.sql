@@ -1,5 +1,5 @@
 {# dbt builds a model under another name, swaps it in and drops a backup, which takes longer than most of these models.
-   Where there is nothing to replace, these create it in place. A project that installs this one keeps dbt's own. #}
+   These create or replace it in one statement. A project that installs this one keeps dbt's own. #}
 
 {% materialization table, adapter='duckdb', supported_languages=['sql', 'python'] %}
     {% if model.language == 'sql' %}
@@ -33,7 +33,8 @@ def materialize(rows, connection):
 {% macro create_in_place(kind) %}
     {% set has_contract = config.get('contract').enforced %}
     {% set hooks_outside = (pre_hooks + post_hooks) | rejectattr('transaction') | list %}
-    {% if project_name != 'nextbar' or hooks_outside or load_cached_relation(this)
+    {% set existing = load_cached_relation(this) %}
+    {% if project_name != 'nextbar' or hooks_outside or (existing and existing.type != kind)
         or (has_contract and not nextbar.plainly_fits_contract()) %}
         {% do return(none) %}
     {% endif %}
@@ -42,7 +43,8 @@ def materialize(rows, connection):
     {% do run_hooks(pre_hooks) %}
     {# A table with no comments is one statement, which needs no transaction around it. #}
     {% call statement('main', auto_begin=config.persist_column_docs()) %}
-        create {{ kind }} {{ relation }} as {{ 'select "%s" from' % model.columns | join('", "') if has_contract }} (
+        create or replace {{ kind }} {{ relation }} as
+        {{ 'select "%s" from' % model.columns | join('", "') if has_contract }} (
             {{ sql }}
         );
         {%- if config.persist_relation_docs() %}
