@@ -5,6 +5,7 @@ import gc
 import json
 import os
 import pickle
+import shutil
 import tempfile
 from dataclasses import dataclass
 from functools import cache
@@ -25,7 +26,7 @@ WORK = "main_nextbar_work"
 
 # The test processes and the commands that they start share one parse, outside the user's own cache.
 os.environ["NEXTBAR_CACHE_DIR"] = str(ROOT / ".nextbar_cache")
-gc.set_threshold(500_000)
+gc.set_threshold(30_000, 50, 50)
 enable_test_caching()
 # Held open for as long as the process lives.
 _compiling_once = bytecode.reused(ROOT)
@@ -75,11 +76,20 @@ def _manifest_for_files():
         return pickle.dumps(parsed_project(Path(folder) / "nextbar.duckdb", Path(folder), is_demo=False))
 
 
+@cache
+def _seeded():
+    """A folder whose database holds the seeds alone."""
+    folder = tempfile.TemporaryDirectory()
+    build(folder.name, command="seed", predictions="unused.csv")
+    gc.freeze()  # What is alive now stays so, and need not be searched for garbage again.
+    return folder
+
+
 def build(folder, *, select=None, command="build", project=ROOT, parse=False, check=True, rewrite=None, **settings):
     """Run dbt into folder/nextbar.duckdb. Settings are vars without their prefix; `now` defaults to NOW.
 
-    The parse is shared between builds on files. Pass parse=True where a setting changes the graph or a config:
-    the demo, a model as input, a test's severity. `rewrite` maps a model's name to a function that edits its SQL.
+    Builds on files share the parse and the loaded seeds. Pass parse=True where a setting changes the graph or a
+    config: the demo, a model as input. `rewrite` maps a model's name to a function that edits its SQL.
     """
     folder = Path(folder)
     folder.mkdir(parents=True, exist_ok=True)
@@ -93,6 +103,10 @@ def build(folder, *, select=None, command="build", project=ROOT, parse=False, ch
         node.raw_code = edited
     lines = []
     words = [*command.split(), *(["--select", select] if select else [])]
+    if manifest and words[0] in ("build", "run"):
+        words += ["--exclude", "resource_type:seed"]
+        if not (folder / "nextbar.duckdb").exists():
+            shutil.copy(Path(_seeded().name) / "nextbar.duckdb", folder)
     result = _invoke(folder, words, variables, project, manifest, [lambda event: lines.append(event.info.msg)])
     nodes = getattr(result.result, "results", [])
     errors = [f"{node.node.name}: {node.message}" for node in nodes if node.status in ("error", "fail")]

@@ -1,8 +1,5 @@
-"""Builds one staging model at a time, on a copy of a database that already holds the vocabularies."""
+"""Builds one staging model at a time."""
 
-import shutil
-import tempfile
-from functools import cache
 from pathlib import Path
 
 from harness import CASES, build, refusal
@@ -11,21 +8,10 @@ INPUTS = {"predictions": CASES / "predictions.csv", "bars": CASES / "bars.csv"}
 GATE = "+int_nextbar__gate"
 
 
-@cache
-def _seeded():
-    folder = tempfile.TemporaryDirectory()
-    build(folder.name, command="seed", select="nextbar_column_aliases nextbar_words", **INPUTS)
-    return folder
-
-
 def stage(folder, name, source, *, check=True, **settings):
     """Build stg_nextbar__<name> from the source."""
-    target = Path(folder) / "built"
-    target.mkdir(parents=True, exist_ok=True)
-    if not (target / "nextbar.duckdb").exists():
-        shutil.copy(Path(_seeded().name) / "nextbar.duckdb", target)
     settings = {**INPUTS, name: source, **settings}
-    return build(target, command="run", select=f"+stg_nextbar__{name}", check=check, **settings)
+    return build(Path(folder) / "built", command="run", select=f"+stg_nextbar__{name}", check=check, **settings)
 
 
 def refused(folder, name, source, **settings):
