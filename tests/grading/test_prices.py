@@ -182,6 +182,9 @@ def test_series_that_no_rule_picks_between_and_contradicted_calendars_are_asked_
         filled.setdefault(day, filled.get(day - timedelta(1), {}) | {"bar_date": day})
     filled[date(2024, 1, 14)]["close"] += 0.01
     bars += [*filled.values(), *shut.bars()]
+    # Three Fridays are lost, and their copies are left.
+    lost = [date(2024, 1, 5), date(2024, 1, 19), date(2024, 2, 2)]
+    bars += [bar | {"asset": "LOST"} for day, bar in filled.items() if day not in lost]
     closed = [{"calendar": "NYSE", "date": shut.date(135), "is_closed": True}]
     inputs = {"predictions": write_csv(tmp_path / "p.csv", calls(twice)), "bars": write_csv(tmp_path / "b.csv", bars)}
     message = refusal(
@@ -190,7 +193,7 @@ def test_series_that_no_rule_picks_between_and_contradicted_calendars_are_asked_
     assert 'CL has several series on 60 bars, such as "H24" and "M24"' in message
     assert "TWICE has two series: on 20 bars" in message and "a steady 2.0%" in message
     assert '"MC" suggests the calendar XNYS' in message and "XPAR" in message
-    assert [asset for asset in ("GAPPY", "FILLED", "SHUT") if asset in message] == []
+    assert [asset for asset in ("GAPPY", "FILLED", "SHUT", "LOST") if asset in message] == []
 
 
 def test_with_volume_no_planted_event_that_shows_is_graded_wrong(tmp_path, monkeypatch):

@@ -33,10 +33,13 @@ dates as (
     select
         dated.asset_number,
         dated.row_date,
-        bool_or(dated.is_closed_day or (dated.is_snapshot and sessions.session_date is null)) as is_closed
+        bool_or(dated.is_closed_day or (dated.is_snapshot and sessions.session_date is null)) as is_closed,
+        bool_or(eves.session_date is not null) as follows_a_session
     from dated
     left join {{ ref('nextbar', 'int_nextbar__sessions') }} as sessions
         on dated.calendar_number = sessions.calendar_number and dated.row_date = sessions.session_date
+    left join {{ ref('nextbar', 'int_nextbar__sessions') }} as eves
+        on dated.calendar_number = eves.calendar_number and dated.row_date - 1 = eves.session_date
     group by dated.asset_number, dated.row_date
 ),
 
@@ -62,6 +65,8 @@ moves as (
         followed.is_closed
         and followed.previous_date is not null
         and not dated.is_copy
+        -- A Saturday after a missing Friday may be that Friday's copy.
+        and not (followed.follows_a_session and followed.previous_date < followed.row_date - 1)
         and (followed.was_closed or not dated.is_observed)
         and not exists (
             select 1
