@@ -1,6 +1,7 @@
 """Prints the tables in docs/performance.md. Run it on a quiet machine."""
 
 import argparse
+import os
 import tempfile
 from pathlib import Path
 
@@ -15,6 +16,7 @@ def main() -> None:
     parser.add_argument("--repeats", type=int, default=3, help="runs of each program, for peers and small")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory(prefix="nextbar-benchmark-") as folder:
+        os.environ["NEXTBAR_CACHE_DIR"] = str(Path(folder) / "cache")
         if arguments.part in ("peers", "small"):
             small.compare(Path(folder), arguments.repeats)
             if arguments.part == "peers":

@@ -1,11 +1,10 @@
 """Inputs of awkward shapes, through each way of running nextbar."""
 
-import sys
 from collections.abc import Callable
 from pathlib import Path
 
 from benchmark.inputs import NOW, Shape, connect, write_parquet
-from benchmark.processes import dbt_build, measure
+from benchmark.processes import dbt_build, nextbar
 
 Settings = dict[str, object]
 
@@ -66,14 +65,12 @@ CASES: dict[str, Callable[[Path], Settings]] = {
 
 
 def time_all(folder: Path) -> None:
-    nextbar: list[str | Path] = [sys.executable, "-m", "nextbar"]
     print("| Input | `dbt build` | `nextbar grade` | `nextbar diff` |\n|---|--:|--:|--:|")
     for number, (name, write) in enumerate(CASES.items()):
         case = folder / str(number)
         settings, log = write(case), case / "output.txt"
-        flags = [f"--{setting}={value}" for setting, value in settings.items()]
-        costs = [dbt_build(case / "dbt", settings), measure([*nextbar, "grade", *flags, "--out", case / "new"], log)]
+        costs = [dbt_build(case / "dbt", settings), nextbar(log, "grade", out=case / "new", **settings)]
         # Graded half a year earlier, so that the diff has changes to find.
-        measure([*nextbar, "grade", *flags, "--now=2025-07-01T00:00:00Z", "--out", case / "old"], log)
-        costs.append(measure([*nextbar, "diff", case / "old", case / "new"], log))
+        nextbar(log, "grade", out=case / "old", **settings | {"now": "2025-07-01T00:00:00Z"})
+        costs.append(nextbar(log, "diff", case / "old", case / "new"))
         print(f"| {name} | {' | '.join(f'{cost.seconds:.1f}' for cost in costs)} |", flush=True)

@@ -4,15 +4,17 @@ import json
 import shutil
 import sys
 from collections.abc import Callable
+from datetime import datetime
 from pathlib import Path
+from typing import Any
 
 import duckdb
 
 from benchmark.inputs import Shape, write_parquet
-from benchmark.processes import Cost, apart, dbt_build, measure
+from benchmark.processes import Cost, apart, dbt_build, measure, nextbar
 
 PANDAS, TUNED, POLARS = "pandas + scikit-learn", "The same, tuned by hand", "Polars"
-WHOLE = "nextbar, every mart"
+WHOLE = "`dbt build`, every mart"
 COMPARED = ["tp", "fp", "fn", "tn", "accuracy", "precision", "recall", "f1", "auc", "average_precision"]
 
 
@@ -36,10 +38,23 @@ def check_agreement(database: Path, peer_output: Path) -> None:
                 raise RuntimeError(f"{peer_output.name} differs by {grain}: {differing[0]}")
 
 
+def node_results(out: Path) -> Any:
+    return json.loads((out / "target" / "run_results.json").read_text())["results"]
+
+
+def after_grading(out: Path) -> float:
+    """The seconds that the scores, the audit and the tests took."""
+    ends = {
+        result["unique_id"]: datetime.fromisoformat(step["completed_at"])
+        for result in node_results(out)
+        for step in result["timing"]
+    }
+    return (max(ends.values()) - ends["model.nextbar.graded_predictions"]).total_seconds()
+
+
 def print_slowest(out: Path) -> None:
-    results = json.loads((out / "target" / "run_results.json").read_text())["results"]
     print("\n| Slowest models (two run at a time) | Seconds |\n|---|--:|")
-    for result in sorted(results, key=lambda result: -result["execution_time"])[:8]:
+    for result in sorted(node_results(out), key=lambda result: -result["execution_time"])[:8]:
         print(f"| `{result['unique_id'].split('.')[2]}` | {result['execution_time']:.1f} |")
 
 
@@ -55,8 +70,10 @@ def compare(folder: Path, millions: float, repeats: int) -> None:
         TUNED: lambda out: peer("pandas", folder / "full", out, "tuned"),
         POLARS: lambda out: peer("polars", folder / "full", out),
         WHOLE: lambda out: dbt_build(out, full),
-        f"{WHOLE}, 2 GB limit": lambda out: dbt_build(out, full, memory_limit="2GB"),
-        f"{WHOLE}, a tenth of the rows": lambda out: dbt_build(out, tenth),
+        "The same, with a saved parse": lambda out: dbt_build(out, full, is_parsed=True),
+        "The same, with a 2 GB limit": lambda out: dbt_build(out, full, memory_limit="2GB"),
+        "The same, on a tenth of the rows": lambda out: dbt_build(out, tenth),
+        "`nextbar grade`": lambda out: nextbar(folder / "output.txt", "grade", out=out, **full),
     }
     costs: dict[str, list[Cost]] = {name: [] for name in programs}
     # Programs take turns, so that a slow spell of the machine falls on all of them.
@@ -78,6 +95,7 @@ def compare(folder: Path, millions: float, repeats: int) -> None:
         spread = f"{runs[0].seconds:.1f} to {runs[-1].seconds:.1f}"
         print(f"| {name} | {seconds:.1f} | {spread} | {max(cost.peak_gb for cost in runs):.1f} | {ratio} |")
     print_slowest(folder / WHOLE)
+    print(f"\nOf the last such build, {after_grading(folder / WHOLE):.0f} s came after graded_predictions was stored.")
 
 
 def run_alone(folder: Path, millions: float) -> None:

@@ -42,15 +42,30 @@ def measure(command: Sequence[str | Path], log: Path, environment: Mapping[str, 
     return Cost(time.perf_counter() - start, usage.ru_maxrss * bytes_per_unit / 1e9)
 
 
-def dbt_build(out: Path, settings: Mapping[str, object], memory_limit: str | None = None, select: str = "") -> Cost:
-    """`dbt build` as in a fresh clone: into out/nextbar.duckdb, with no saved parse."""
+def dbt_build(
+    out: Path,
+    settings: Mapping[str, object],
+    memory_limit: str | None = None,
+    select: str = "",
+    *,
+    is_parsed: bool = False,
+    project: Path = ROOT,
+) -> Cost:
+    """`dbt build` into out/nextbar.duckdb: as in a fresh clone, or with the parse that an earlier run saved."""
     out.mkdir(parents=True)
+    dbt = Path(sys.executable).with_name("dbt")
     variables = json.dumps({f"nextbar_{name}": value for name, value in settings.items()}, default=str)
-    command: list[str | Path] = [Path(sys.executable).with_name("dbt"), "build", "--vars", variables]
-    command += ["--project-dir", ROOT, "--profiles-dir", ROOT, "--target-path", out / "target", "--log-path", out]
-    if select:
-        command += ["--select", select]
+    options: list[str | Path] = ["--vars", variables, "--project-dir", project, "--profiles-dir", ROOT]
+    options += ["--target-path", out / "target", "--log-path", out]
     environment = {"NEXTBAR_DB": str(out / "nextbar.duckdb")}
     if memory_limit:
         environment["NEXTBAR_MEMORY_LIMIT"] = memory_limit
-    return measure(command, out / "output.txt", environment)
+    if is_parsed:
+        measure([dbt, "parse", *options], out / "output.txt", environment)
+    return measure([dbt, "build", *options, *(["--select", select] if select else [])], out / "output.txt", environment)
+
+
+def nextbar(log: Path, *words: str | Path, **settings: object) -> Cost:
+    """The command, with each setting as a flag."""
+    flags = [f"--{name.replace('_', '-')}={value}" for name, value in settings.items()]
+    return measure([sys.executable, "-m", "nextbar", *words, *flags], log)
