@@ -1,5 +1,6 @@
 """Bad input stops the build, says why, and leaves the marts and the files as they were."""
 
+import duckdb
 import pytest
 from harness import build, refusal, write_csv
 
@@ -15,8 +16,9 @@ def files(folder, predictions=(CALL,), bars=BARS):
 
 
 def marts(done):
-    tables = done.rows("select table_name from duckdb_tables() where schema_name = 'main'")
-    return {row["table_name"]: done.rows(f"from {row['table_name']} order by all") for row in tables}
+    with duckdb.connect(done.db) as connection:
+        tables = connection.sql("select table_name from duckdb_tables() where schema_name = 'main'").fetchall()
+        return {name: connection.sql(f"from {name} order by all").fetchall() for (name,) in tables}
 
 
 @pytest.fixture(scope="module")

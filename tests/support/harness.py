@@ -7,6 +7,7 @@ import os
 import pickle
 import shutil
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -64,7 +65,9 @@ def _invoke(folder, command, variables, project, manifest=None, callbacks=None):
     arguments += ["--no-write-json", "--no-partial-parse"]
     with mock.patch.dict(os.environ, NEXTBAR_DB=str(folder / "nextbar.duckdb")), events.without_debug():
         try:
-            return dbtRunner(manifest=manifest, callbacks=callbacks).invoke(arguments)
+            # dbt looks up the source of every frame on its stack, which under pytest takes seconds.
+            with ThreadPoolExecutor(1) as short_stack:
+                return short_stack.submit(dbtRunner(manifest=manifest, callbacks=callbacks).invoke, arguments).result()
         finally:
             DuckDBConnectionManager.close_all_connections()
 
