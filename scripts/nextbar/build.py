@@ -45,14 +45,14 @@ def run_dbt(
     select: str | None = None,
     work: Path | None = None,
 ) -> bool:
-    """Builds and tests every model, or those that `select` names in dbt's syntax.
+    """Builds and tests every model, or only builds those that `select` names in dbt's syntax.
 
     The marts go to `database`, and the steps before them to `work`, or else stay in memory.
     Returns whether the findings gate passed, as one that is not selected does. Any other failure is raised.
     """
     variables = {f"nextbar_{name}": _as_text(value) for name, value in settings.items()}
     arguments = ["build", "--target", _TARGET, "--vars", yaml.safe_dump(variables, sort_keys=False, width=sys.maxsize)]
-    arguments += ["--select", select] if select else []
+    arguments += ["--select", select, "--exclude", "resource_type:test"] if select else []
     arguments += ["--log-level", "info" if verbose else "none"]
 
     def listen(event: Any) -> None:
