@@ -23,6 +23,7 @@ nextbar:
       attach:
         - path: "{{ env_var('NEXTBAR_WORK_DB') }}"
           alias: work
+          options: {storage_version: latest}
 
     postgres:
       type: postgres

@@ -25,7 +25,7 @@ PROJECT = _PACKAGE / "project" if (_PACKAGE / "project").is_dir() else _PACKAGE.
 # All that dbt reads there.
 _SOURCES = ("dbt_project.yml", "profiles.yml", "macros", "models", "seeds", "tests/dbt")
 GATE = "nextbar_findings_gate"
-WORK_SCHEMA = "main_nextbar_work"
+WORK_DATABASE, WORK_SCHEMA = "work.duckdb", "main_nextbar_work"
 _TARGET = "nextbar_command"
 _AFTER_GATE = ("nextbar_report", "int_nextbar__completion")
 
@@ -43,11 +43,10 @@ def run_dbt(
     on_note: Callable[[str], None],
     verbose: bool,
     select: str | None = None,
-    work: Path | None = None,
 ) -> bool:
     """Builds and tests every model, or only builds those that `select` names in dbt's syntax.
 
-    The marts go to `database`, and the steps before them to `work`, or else stay in memory.
+    The marts go to `database`, and the steps before them to WORK_DATABASE beside it.
     Returns whether the findings gate passed, as one that is not selected does. Any other failure is raised.
     """
     variables = {f"nextbar_{name}": _as_text(value) for name, value in settings.items()}
@@ -62,7 +61,7 @@ def run_dbt(
         elif event.info.name == "JinjaLogInfo" and event.data.node_info.resource_type != "test" and not verbose:
             on_note(event.data.msg)
 
-    with _plain_path(database) as path, _environment(path, work), bytecode.reused(PROJECT) as templates:
+    with _plain_path(database) as path, _environment(path), bytecode.reused(PROJECT) as templates:
         manifest = parsed_project(path, scratch, is_demo=not settings, target=_TARGET)
         templates |= bytecode.templates_of(manifest)
         outcome = _invoke(arguments, scratch, manifest=manifest, callbacks=[listen])
@@ -131,7 +130,7 @@ def _plain_path(database: Path) -> Iterator[Path]:
 
 
 @contextmanager
-def _environment(database: Path, work: Path | None) -> Iterator[None]:
+def _environment(database: Path) -> Iterator[None]:
     """DBT_* variables belong to the user's own dbt projects. Here they could skip the tests or empty the marts."""
     saved = dict(os.environ)
     for name in saved:
@@ -139,7 +138,7 @@ def _environment(database: Path, work: Path | None) -> Iterator[None]:
             del os.environ[name]
     # From 1.12, dbt would load them again from a .env file.
     os.environ.update(PYTHON_DOTENV_DISABLED="1", PWD=os.getcwd(), NEXTBAR_COMMAND="1")
-    os.environ.update(NEXTBAR_DB=str(database), NEXTBAR_WORK_DB=str(work or ":memory:"))
+    os.environ.update(NEXTBAR_DB=str(database), NEXTBAR_WORK_DB=str(database.with_name(WORK_DATABASE)))
     try:
         yield
     finally:

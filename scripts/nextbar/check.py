@@ -25,7 +25,6 @@ def check(settings: Settings, save: Path | None, *, verbose: bool = False) -> No
         raise BadInput(f"--save is {save}, which exists. Name a file that does not.")
     refusal = None
     with tempfile.TemporaryDirectory(prefix="nextbar-") as folder:
-        work = Path(folder) / "work.duckdb"
         try:
             with terminal.Status(show_bar=not verbose, stage="Checking") as status:
                 build.run_dbt(
@@ -36,11 +35,10 @@ def check(settings: Settings, save: Path | None, *, verbose: bool = False) -> No
                     on_note=status.note,
                     verbose=verbose,
                     select="+int_nextbar__traces",
-                    work=work,
                 )
         except BadInput as error:
             refusal = error
-        with duckdb.connect(work) as connection:
+        with duckdb.connect(Path(folder) / build.WORK_DATABASE) as connection:
             assumptions, problems, traces = (
                 _work_table(connection, name) for name in ("assumptions", "problems", "traces")
             )

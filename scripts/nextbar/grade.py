@@ -76,8 +76,10 @@ def _manifest(
 
 
 def _write_files(connection: duckdb.DuckDBPyConnection, overview: Overview, folder: Path) -> None:
+    connection.execute("set preserve_insertion_order = false")  # A mart's rows have no order, and this is faster.
     for mart in build.mart_names():
         connection.execute(f"copy {mart} to ? (format parquet)", [str(folder / f"{mart}.parquet")])
+    connection.execute("reset preserve_insertion_order")
     (folder / output.REPORT).write_text(render_report(connection, overview), encoding="utf-8")
     (folder / output.SUMMARY).write_text(render_summary(overview), encoding="utf-8")
     overview.manifest.write(folder)
