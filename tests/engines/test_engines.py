@@ -60,6 +60,16 @@ def hourly(folder):
     return {"now": now.isoformat(), "entry": "open", "min_sample": 5, "max_invalid_share": 1}
 
 
+def weekly(folder):
+    """Weekly bars, entered at a stated price, with a split and a delisting."""
+    predictions, bars, now = messy_periods("1w")
+    pd.DataFrame(predictions).to_parquet(folder / "predictions.parquet")
+    pd.DataFrame(bars).to_parquet(folder / "bars.parquet")
+    actions = [("AAA", date(2024, 6, 4), "split", "3:2"), ("600000.SS", date(2024, 11, 20), "delisting", "1.5")]
+    pd.DataFrame(actions, columns=["asset", "date", "action", "value"]).to_parquet(folder / "actions.parquet")
+    return {"now": now.isoformat(), "entry": "stated", "min_sample": 5, "max_invalid_share": 1}
+
+
 def log_alone(folder):
     """No bars: the outcomes are the log's own, and its columns have everyday names."""
     days = pd.bdate_range("2024-04-01", periods=35)
@@ -123,7 +133,7 @@ def test_the_demo(engine, tmp_path, monkeypatch):
         assert_spark_plans_scale(engine, tmp_path / "spark" / "target" / "compiled", expected)
 
 
-@pytest.mark.parametrize("write", [worked_cases, awkward, hourly, log_alone])
+@pytest.mark.parametrize("write", [worked_cases, awkward, hourly, weekly, log_alone])
 def test_tables(engine, tmp_path, monkeypatch, write):
     settings, schema = write(tmp_path), write.__name__
     files = {path.stem: path for path in tmp_path.glob("*.parquet")}
