@@ -16,12 +16,19 @@ sizes as (
         model_number,
         n_probabilities as n_scores
     from {{ ref('nextbar', 'int_nextbar__models') }}
+),
+
+curves as (
+    {{ nextbar.threshold_points('ranked', 'sizes', ['model_number']) }}
+),
+
+metrics as (
+    {{ nextbar.ranking_metrics('ranked', 'sizes', ['model_number']) }}
 )
 
 select
-    points.*,
+    curves.*,
     metrics.auc,
     metrics.average_precision
-from ({{ nextbar.threshold_points('ranked', 'sizes', ['model_number']) }}) as points
-inner join ({{ nextbar.ranking_metrics('ranked', 'sizes', ['model_number']) }}) as metrics
-    on points.model_number = metrics.model_number
+from curves
+inner join metrics on curves.model_number = metrics.model_number
