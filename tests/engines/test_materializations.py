@@ -27,7 +27,7 @@ def test_a_second_build_gives_the_same_tables(built, is_swapped):
     for name in ("checked_bars", f"{WORK}.int_nextbar__calendars"):
         # dbt's own materialization replaces a relation of another kind.
         built.rows(f"drop table {name}; create {'view' if is_swapped else 'table'} {name} as select 1 as old")
-    rebuild(built, "int_nextbar__calendars checked_bars")
+    rebuild(built, "+checked_bars")
     assert (built.rows(SHAPE), built.rows("from checked_bars order by all")) == (shape, rows)
 
 
@@ -39,6 +39,8 @@ def test_a_seed_from_an_earlier_release_takes_its_new_columns(built):
 
 
 @pytest.mark.parametrize("columns", ["*, 1 as extra", "* exclude (close)", "* replace (close::float as close)"])
-def test_a_mart_that_breaks_its_contract_fails(built, columns):
+@pytest.mark.parametrize("is_new", [False, True])
+def test_a_mart_that_breaks_its_contract_fails(built, is_new, columns):
+    built.rows("drop table if exists checked_bars" if is_new else "create or replace table checked_bars as select 1")
     rewrite = {"checked_bars": lambda sql: f"select {columns} from ({sql})"}
     assert "enforced contract that failed" in rebuild(built, "checked_bars", rewrite=rewrite, check=False).errors
