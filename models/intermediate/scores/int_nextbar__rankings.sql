@@ -2,7 +2,8 @@
 
 {%- set groups = {'asset': 'asset_number', 'weekday': 'weekday', 'hour': 'local_hour'} %}
 
--- AUC and average precision cannot be added up, so each grain sorts the probabilities for itself.
+-- AUC and average precision cannot be added up, so each grain sorts the probabilities for itself. The model's
+-- own were sorted for its curve, and come from there.
 with numbered as (
     select
         grain,
