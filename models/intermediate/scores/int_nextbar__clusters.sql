@@ -5,6 +5,12 @@
     sum(chance) as chance, sum(call_return) as call_return
 {%- endset -%}
 
+-- A large join that starts during this model's sort finds DuckDB's memory reserved and copies its rows aside, which
+-- doubles the build's peak. So those go first.
+-- depends_on: {{ ref('nextbar', 'grader_sensitivity') }}
+-- depends_on: {{ ref('nextbar', 'head_to_head') }}
+-- depends_on: {{ ref('nextbar', 'int_nextbar__audit_clusters') }}
+
 -- The clusters of every scorecard row. Those with the same counts share a row here, which keeps this small.
 with calls as (
     select
