@@ -1,6 +1,6 @@
-# Needs Python 3.11 to 3.14, and takes the first that it finds. Everything else goes into .venv.
-PYTHON ?= python3 python3.13 python3.12 python3.11 python3.14
-IS_SUPPORTED := import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))
+# Needs the Python that .python-version names. Everything else goes into .venv.
+VERSION := $(shell cat .python-version)
+PYTHON ?= python$(VERSION)
 BIN := .venv/bin
 
 .PHONY: demo test test-install test-engines lint benchmark
@@ -29,11 +29,9 @@ benchmark: .venv/.dev
 	cd scripts && ../$(BIN)/python -m benchmark $(ARGS)
 
 $(BIN)/python:
-	@for python in $(PYTHON); do \
-		if "$$python" -c '$(IS_SUPPORTED)' 2> /dev/null; then exec "$$python" -m venv .venv; fi; \
-	done; \
-	echo "nextbar needs Python 3.11 to 3.14, and found none among: $(PYTHON)." >&2; \
-	echo "Install one, or name it: make PYTHON=/path/to/python3.13" >&2; exit 1
+	@"$(PYTHON)" --version 2> /dev/null | grep -qF ' $(VERSION).' || { \
+		echo "nextbar needs Python $(VERSION). Install it, or name it: make PYTHON=/path/to/python$(VERSION)" >&2; exit 1; }
+	"$(PYTHON)" -m venv .venv
 
 .venv/.base: pyproject.toml | $(BIN)/python
 	$(BIN)/pip install --quiet --editable .

@@ -22,7 +22,7 @@ jobs:
           persist-credentials: false
       - uses: actions/setup-python@v6
         with:
-          python-version: "3.11"
+          python-version: "3.14"
           cache: pip
 
       # Each side is graded by the nextbar that it pins, so that an upgrade shows in the diff too.

@@ -35,7 +35,7 @@ def rank(group: pd.DataFrame) -> dict[str, float]:
 def score_usual(rows: pd.DataFrame, keys: list[str]) -> pd.DataFrame:
     """Every metric from scikit-learn, group by group."""
 
-    def score(group: pd.DataFrame) -> "pd.Series[float]":
+    def score(group: pd.DataFrame) -> pd.Series[float]:
         pair = group["rose"], group["called"]
         counts = [*metrics.confusion_matrix(*pair).ravel(), metrics.accuracy_score(*pair)]
         ratios = metrics.precision_recall_fscore_support(*pair, average="binary")[:3]

@@ -9,9 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
 
-Result = TypeVar("Result")
 ROOT = Path(__file__).resolve().parents[2]
 
 
@@ -21,7 +19,7 @@ class Cost:
     peak_gb: float
 
 
-def apart(function: Callable[..., Result], *arguments: object) -> Result:
+def apart[Result](function: Callable[..., Result], *arguments: object) -> Result:
     """Call a function in another process. A child's peak memory starts at its parent's, so this one must stay small."""
     with ProcessPoolExecutor(1) as pool:
         return pool.submit(function, *arguments).result()

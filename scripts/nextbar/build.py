@@ -136,7 +136,7 @@ def _environment(database: Path) -> Iterator[None]:
     for name in saved:
         if name.startswith("DBT_"):
             del os.environ[name]
-    # From 1.12, dbt would load them again from a .env file.
+    # dbt would load them again from a .env file.
     os.environ.update(PYTHON_DOTENV_DISABLED="1", PWD=os.getcwd(), NEXTBAR_COMMAND="1")
     os.environ.update(NEXTBAR_DB=str(database), NEXTBAR_WORK_DB=str(database.with_name(WORK_DATABASE)))
     try:

@@ -12,17 +12,15 @@ import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import platformdirs
-
-T = TypeVar("T")
 
 # For each name: enough for the report's templates, and for a few installs and versions to share the folder.
 MAX_ENTRIES = 16
 
 
-def cached(name: str, key: Callable[[], object], make: Callable[[], T]) -> T:
+def cached[T](name: str, key: Callable[[], object], make: Callable[[], T]) -> T:
     """What `make` returns, or returned in an earlier run."""
     before = key()
     if (value := load(name, before)) is None:

@@ -70,11 +70,20 @@ def test_an_installed_nextbar_grades_from_any_folder(tmp_path, source):
     assert contents(package / "project") == before
 
 
+def older_python():
+    """dbt-core 1.11 does not run on Python 3.14."""
+    fits = "import ensurepip, sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14))"
+    for python in filter(None, map(shutil.which, ["/usr/bin/python3", "python3.13", "python3.12", "python3.11"])):
+        if subprocess.run([python, "-c", fits], capture_output=True).returncode == 0:
+            return python
+    pytest.skip("needs Python 3.11 to 3.13")
+
+
 @pytest.mark.install
 @pytest.mark.parametrize("end", ["oldest", "newest"])
 def test_the_demo_builds_on_the_versions_of_dbt_that_the_project_allows(tmp_path, end):
     lowest, limit = yaml.safe_load((ROOT / "dbt_project.yml").read_text())["require-dbt-version"]
-    venv.create(tmp_path / "environment", with_pip=True)
+    run(older_python() if end == "oldest" else sys.executable, "-m", "venv", "environment", cwd=tmp_path)
     pip, dbt = (tmp_path / "environment" / "bin" / name for name in ("pip", "dbt"))
     if end == "oldest":
         run(pip, "install", "dbt-duckdb", lowest.replace(">=", "dbt-core=="), cwd=tmp_path)

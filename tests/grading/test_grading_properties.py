@@ -49,7 +49,7 @@ def test_bars_get_the_reference_status(graded, expected):
     def key(row, bar):
         return row["asset"], row["bar_date"], bar["status"]
 
-    assert Counter(map(key, actual, actual)) == Counter(map(key, actual, expected[1]))
+    assert Counter(map(key, actual, actual, strict=True)) == Counter(map(key, actual, expected[1], strict=True))
     assert len({bar["status"] for bar in actual}) == 7
 
 
