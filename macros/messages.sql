@@ -70,6 +70,12 @@
 {%- endmacro %}
 
 
+{# A problem with prices, which names an asset if it touches that one alone. #}
+{% macro price_problem(topic, message, asset_number='null') -%}
+    {{ nextbar.problem(topic, message) }}, cast({{ asset_number }} as integer) as asset_number
+{%- endmacro %}
+
+
 {# SQL for the mapping that reads a row of stg_nextbar__columns as percentages. Decimal commas make it text. #}
 {% macro percent_mapping() -%}
     case
@@ -107,7 +113,8 @@
             ) %}
         {% endfor %}
         {% set assets = run_query(
-            'select asset, calendar from ' ~ nextbar.upstream('int_nextbar__assets') ~ ' order by asset_number'
+            'select asset, value as calendar from ' ~ nextbar.upstream('int_nextbar__assumptions')
+            ~ " where name = 'calendar' order by asset"
         ) %}
         {% for calendar, rows in assets | groupby('calendar') %}
             {% do nextbar.say(

@@ -11,19 +11,32 @@ codes as (
     select * from {{ ref('nextbar', 'int_nextbar__calendar_codes') }}
 ),
 
+meanings as (
+    select
+        asset_number,
+        asset,
+        is_in_log,
+        is_in_bars
+    from symbols
+    union all
+    select
+        later_asset_number as asset_number,
+        later_asset as asset,
+        is_in_log,
+        is_in_bars
+    from symbols
+    where later_asset is not null
+),
+
 instruments as (
     select
         asset_number,
         asset,
-        upper(asset) as symbol
-    from symbols
-    union distinct
-    select
-        later_asset_number as asset_number,
-        later_asset as asset,
-        upper(later_asset) as symbol
-    from symbols
-    where later_asset is not null
+        upper(asset) as symbol,
+        bool_or(is_in_log) as is_in_log,
+        bool_or(is_in_bars) as is_in_bars
+    from meanings
+    group by asset_number, asset
 ),
 
 guesses as (
@@ -70,6 +83,8 @@ chosen as (
     select
         instruments.asset_number,
         instruments.asset,
+        -- Prices often cover more assets than the log. Where the two share none, any of them may be the one meant.
+        not instruments.is_in_log and bool_or(instruments.is_in_log and instruments.is_in_bars) over () as is_spare,
         guesses.kind as symbol_kind,
         guesses.calendar_number as guessed_calendar_number,
         coalesce(listed.code, upper({{ nextbar.given_text('calendar') }})) as given_code,
@@ -83,6 +98,7 @@ chosen as (
 select
     chosen.asset_number,
     chosen.asset,
+    chosen.is_spare,
     chosen.symbol_kind,
     calendars.calendar,
     calendars.calendar_number,

@@ -66,11 +66,15 @@ padded_symbols as (
     having count(*) = 1
 ),
 
+log_spellings as (
+    select distinct asset as spelling from {{ ref('nextbar', 'stg_nextbar__predictions') }}
+    where asset is not null
+),
+
 spellings as (
     select spelling from bar_spellings
     union distinct
-    select distinct asset as spelling from {{ ref('nextbar', 'stg_nextbar__predictions') }}
-    where asset is not null
+    select spelling from log_spellings
     union distinct
     select new_spelling as spelling from renames
 ),
@@ -139,7 +143,11 @@ select
     numbered.asset,
     followed.reused_on,
     later.asset_number as later_asset_number,
-    later.asset as later_asset
+    later.asset as later_asset,
+    log_spellings.spelling is not null as is_in_log,
+    bar_spellings.spelling is not null as is_in_bars
 from followed
 inner join numbered on followed.symbol = numbered.symbol
 left join numbered as later on followed.own_symbol = later.symbol and followed.reused_on is not null
+left join log_spellings on followed.spelling = log_spellings.spelling
+left join bar_spellings on followed.spelling = bar_spellings.spelling

@@ -5,6 +5,7 @@ with decided as (
     select
         bars.*,
         case
+            when doubted.asset_number is not null then 'spare_in_doubt'
             when bars.fault is not null then 'invalid'
             when bars.is_not_above_zero then 'not_above_zero'
             when bars.is_copy then 'marked_copy'
@@ -26,6 +27,7 @@ with decided as (
             else 'real'
         end as rule
     from {{ ref('nextbar', 'int_nextbar__placed_bars') }} as bars
+    left join {{ ref('nextbar', 'int_nextbar__doubted_assets') }} as doubted on bars.asset_number = doubted.asset_number
     left join {{ ref('nextbar', 'int_nextbar__bar_ranks') }} as ranks on {{ nextbar.same_bar_row('bars', 'ranks') }}
     left join {{ ref('nextbar', 'int_nextbar__chosen_bars') }} as chosen
         on bars.asset_number = chosen.asset_number and bars.period_number = chosen.period_number
@@ -34,7 +36,7 @@ with decided as (
 select
     decided.*,
     statuses.status,
-    coalesce(decided.fault, statuses.reason) as reason,
+    case when decided.rule = 'invalid' then decided.fault else statuses.reason end as reason,
     statuses.stand_in
 from decided
 inner join {{ ref('nextbar', 'int_nextbar__statuses') }} as statuses

@@ -52,7 +52,8 @@ chosen as (
     left join rolled_up on bars.asset_number = rolled_up.asset_number and bars.period_number = rolled_up.period_number
     left join first_opens
         on bars.asset_number = first_opens.asset_number and bars.period_number = first_opens.period_number
-    where not coalesce(ranks.is_conflicting or ranks.is_superseded, false)
+    left join {{ ref('nextbar', 'int_nextbar__doubted_assets') }} as doubted on bars.asset_number = doubted.asset_number
+    where not coalesce(ranks.is_conflicting or ranks.is_superseded, false) and doubted.asset_number is null
 ),
 
 compared as (

@@ -11,6 +11,12 @@ models:
   - name: int_nextbar__bar_problems
     description: >
       Sizes, stamps and series that the bars leave open.
+  - name: int_nextbar__price_problems
+    description: >
+      The problems of calendars and bars, each marked if it is about a spare asset alone.
+  - name: int_nextbar__doubted_assets
+    description: >
+      One row for each spare asset that has a problem.
   - name: int_nextbar__reading_problems
     description: >
       Dates, codes and units that the log leaves open.

@@ -154,14 +154,14 @@ scaled as (
     window in_order as (partition by asset_number order by period_number)
 )
 
-select {{ nextbar.problem('stamps', '{source_file}: {asset} {fault}') }}
+select {{ nextbar.price_problem('stamps', '{source_file}: {asset} {fault}', 'asset_number') }}
 from diagnosed
 where fault is not null
 
 union all
 
 select
-    {{ nextbar.problem('size',
+    {{ nextbar.price_problem('size',
         'The bars are of several sizes, from {' ~ nextbar.size_name('finest_seconds') ~ '} to {bar_size}. Say which the'
         ' predictions are about: ⟦bar_size: {bar_size}⟧ rolls up the finer ones.'
     ) }}
@@ -171,7 +171,7 @@ where origin = 'evidence' and finest_seconds < coarsest_seconds and not (has_onl
 union all
 
 select
-    {{ nextbar.problem('size',
+    {{ nextbar.price_problem('size',
         'nextbar_grace_minutes is as long as a {bar_size} bar, so a call could be made after the move. Leave it unset.'
     ) }}
 from sizes
@@ -180,7 +180,7 @@ where grace_seconds >= bar_seconds
 union all
 
 select
-    {{ nextbar.problem('columns',
+    {{ nextbar.price_problem('columns',
         '{source_file} has no asset column, but several prices for each date. If one of {names} names the asset, map'
         ' it, as in ⟦bar_columns: [[asset: {first_name}]]⟧; if it is all one asset, name that in nextbar_asset.'
     ) }}
@@ -189,10 +189,11 @@ from crowded
 union all
 
 select
-    {{ nextbar.problem('series',
+    {{ nextbar.price_problem('series',
         '{min(assets.asset)} has two series: on {count(*)} bars from {min(scaled.period_date)}, its closes in'
         ' {min(scaled.one_file)} and {max(scaled.other_file)} differ by a steady {exp(avg(scaled.difference)) - 1:%},'
-        ' as when one download is adjusted and another is not. Keep one of them, or fetch the whole history again.'
+        ' as when one download is adjusted and another is not. Keep one of them, or fetch the whole history again.',
+        'scaled.asset_number',
     ) }}
 from scaled
 inner join assets on scaled.asset_number = assets.asset_number
@@ -209,10 +210,11 @@ having
 union all
 
 select
-    {{ nextbar.problem('series',
+    {{ nextbar.price_problem('series',
         '{min(assets.asset)} has several series on {count(*)} bars, such as "{min(rivals.one_series)}" and'
         ' "{max(rivals.other_series)}" from {min(rivals.period_date)}, and no rule picks one. Keep only the rows of the'
-        ' series that was predicted, or make the series the asset in nextbar_bar_columns.'
+        ' series that was predicted, or make the series the asset in nextbar_bar_columns.',
+        'rivals.asset_number',
     ) }}
 from rivals
 inner join assets on rivals.asset_number = assets.asset_number

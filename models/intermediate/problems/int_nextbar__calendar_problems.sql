@@ -89,7 +89,7 @@ spills as (
 )
 
 select
-    {{ nextbar.problem('calendar',
+    {{ nextbar.price_problem('calendar',
         '{named.place} "{named.calendar}", which is not a known calendar. Use one of {known.names}, or add it to'
         ' nextbar_calendars.'
     ) }}
@@ -101,7 +101,7 @@ where named.calendar is not null and codes.code is null
 union all
 
 select
-    {{ nextbar.problem('calendar',
+    {{ nextbar.price_problem('calendar',
         'nextbar_calendars: {given.calendar} has only dates, but is not a built-in calendar. Give it a timezone, opens'
         ' and closes too.'
     ) }}
@@ -112,7 +112,7 @@ where given.calendar is not null and calendars.calendar is null
 union all
 
 select
-    {{ nextbar.problem('calendar',
+    {{ nextbar.price_problem('calendar',
         '{min(source_file)}: asset "{min(asset)}" is listed with two values in column calendar, {min(calendar)} and'
         ' {max(calendar)}. Keep one.'
     ) }}
@@ -130,7 +130,8 @@ select
         else
             'List it in a file with the columns asset and calendar (such as XNYS, XKRX or 24/7),'
             || ' and give that file as nextbar_assets.'
-    end as message
+    end as message,
+    assets.asset_number
 from assets
 cross join cures
 where assets.calendar is null and assets.is_calendar_guessed
@@ -138,7 +139,7 @@ where assets.calendar is null and assets.is_calendar_guessed
 union all
 
 select
-    {{ nextbar.problem('calendar',
+    {{ nextbar.price_problem('calendar',
         '{min(source_file)}: the overrides of {min(calendar)} on {override_date} contradict each other. Keep one row'
         ' for that date.'
     ) }}
@@ -151,7 +152,7 @@ having
 union all
 
 select
-    {{ nextbar.problem('calendar',
+    {{ nextbar.price_problem('calendar',
         '{overrides.source_file}: the hours given for {calendars.calendar} on {spills.session_date} run into another'
         ' day. Give opens and closes on a 24-hour clock, in {calendars.timezone} time.'
     ) }}
@@ -184,5 +185,6 @@ select
             'Give nextbar_assets a file with the header asset,calendar and a row such as'
             ' {asset},{coalesce(best, calendar)}.'
         ) }}
-    end as message
+    end as message,
+    asset_number
 from fits

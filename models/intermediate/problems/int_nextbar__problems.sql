@@ -1,11 +1,16 @@
-{%- set families = ['column', 'value', 'calendar', 'bar', 'reading', 'question', 'invalid'] %}
+{%- set families = ['column', 'value', 'reading', 'question', 'invalid'] %}
 
 -- Every reason to stop, so that one run shows them all.
 with problems as (
     {%- for family in families %}
         select * from {{ ref('nextbar', 'int_nextbar__' ~ family ~ '_problems') }}
-        {{ 'union all' if not loop.last }}
+        union all
     {%- endfor %}
+    select
+        topic,
+        message
+    from {{ ref('nextbar', 'int_nextbar__price_problems') }}
+    where not is_spare
     {%- if target.type == 'duckdb' %}
         union all
         select

@@ -24,6 +24,10 @@ feeds as (
     group by feeds.asset_number, feeds.label
 ),
 
+doubted as (
+    select * from {{ ref('nextbar', 'int_nextbar__doubted_assets') }}
+),
+
 adjustments as (
     select * from {{ ref('nextbar', 'int_nextbar__adjustments') }}
 ),
@@ -166,16 +170,31 @@ decisions as (
         ) }}
     from assets
     where delisted_on is not null
+),
+
+said as (
+    select * from decisions
+    where asset_number not in (select doubted.asset_number from doubted)
+
+    union all
+
+    select
+        asset_number,
+        {{ nextbar.assumption(
+            'set_aside', "'invalid'", "'evidence'",
+            'Its calendar, stamps or series are in doubt, and no prediction is about it, so its bars are set aside.',
+        ) }}
+    from doubted
 )
 
 select
     {{ nextbar.as_text('null') }} as model,
     {{ nextbar.as_text('null') }} as model_version,
     assets.asset,
-    decisions.name,
-    decisions.value,
-    decisions.origin,
-    decisions.message,
-    decisions.pin
-from decisions
-inner join assets on decisions.asset_number = assets.asset_number
+    said.name,
+    said.value,
+    said.origin,
+    said.message,
+    said.pin
+from said
+inner join assets on said.asset_number = assets.asset_number

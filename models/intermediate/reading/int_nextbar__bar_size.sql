@@ -5,9 +5,11 @@
 -- The size of bar that the predictions are about. One row.
 with feeds as (
     select
-        min(bar_seconds) as finest_seconds,
-        max(bar_seconds) as coarsest_seconds
-    from {{ ref('nextbar', 'int_nextbar__feeds') }}
+        min(feeds.bar_seconds) as finest_seconds,
+        max(feeds.bar_seconds) as coarsest_seconds
+    from {{ ref('nextbar', 'int_nextbar__feeds') }} as feeds
+    inner join {{ ref('nextbar', 'int_nextbar__assets') }} as assets on feeds.asset_number = assets.asset_number
+    where not assets.is_spare
 ),
 
 logs as (

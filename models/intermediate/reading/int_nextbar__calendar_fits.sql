@@ -219,6 +219,7 @@ fits as (
 )
 
 select
+    guessed.asset_number,
     guessed.asset,
     guessed.calendar,
     suspects.n_days,

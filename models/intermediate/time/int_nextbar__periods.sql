@@ -45,7 +45,12 @@ spans as (
     cross join margins
 ),
 
--- The grid that most of the calendar's intraday stamps lie on.
+predicted_calendars as (
+    select distinct calendar_number from {{ ref('nextbar', 'int_nextbar__assets') }}
+    where not is_spare
+),
+
+-- The grid that most of the calendar's intraday stamps lie on. A spare asset has a say only where no other has.
 grids as (
     select
         assets.calendar_number,
@@ -56,6 +61,8 @@ grids as (
         end as grid
     from {{ ref('nextbar', 'int_nextbar__feeds') }} as feeds
     inner join {{ ref('nextbar', 'int_nextbar__assets') }} as assets on feeds.asset_number = assets.asset_number
+    left join predicted_calendars on assets.calendar_number = predicted_calendars.calendar_number
+    where not assets.is_spare or predicted_calendars.calendar_number is null
     group by assets.calendar_number
 ),
 
