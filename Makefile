@@ -26,7 +26,7 @@ lint: .venv/.dev
 	NEXTBAR_DB=lint.duckdb $(BIN)/sqlfluff lint models tests/dbt
 
 benchmark: .venv/.dev
-	cd scripts && ../$(BIN)/python -m benchmark $(ARGS)
+	cd scripts && "$(CURDIR)/$(BIN)/python" -m benchmark $(ARGS)
 
 $(BIN)/python:
 	@"$(PYTHON)" --version 2> /dev/null | grep -qF ' $(VERSION).' || { \

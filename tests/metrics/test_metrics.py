@@ -347,7 +347,7 @@ def test_curve_points_are_exact_and_thinned_past_a_thousand(done, rows):
 def test_calibration_equals_scikit_learn(done, rows):
     for key, sample in samples(rows):
         bins = model_rows(done, "calibration", key, "bin")
-        wanted = calibration.calibration_curve(sample.rose, sample.prob_up, n_bins=10)
+        wanted = calibration.calibration_curve(sample.rose, sample.prob_up, n_bins=10, strategy="uniform")
         np.testing.assert_allclose([bins.actual_up_rate, bins.mean_prob_up], wanted, atol=1e-9, rtol=0)
 
 
