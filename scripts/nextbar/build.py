@@ -95,13 +95,13 @@ def _invoke(arguments: list[str], scratch: Path, **runner: Any) -> Any:
     from dbt.adapters.duckdb.connections import DuckDBConnectionManager
     from dbt.cli.main import dbtRunner
 
-    from nextbar import events
+    from nextbar import overhead
 
     arguments = [*arguments, "--project-dir", str(PROJECT), "--profiles-dir", str(PROJECT)]
     arguments += ["--target-path", str(scratch), "--log-path", str(scratch), "--log-level-file", "none"]
     arguments += ["--no-write-json", "--no-partial-parse", "--no-send-anonymous-usage-stats"]
     try:
-        with events.without_debug():
+        with overhead.spared():
             outcome = dbtRunner(**runner).invoke(arguments)
     finally:
         DuckDBConnectionManager.close_all_connections()  # type: ignore[no-untyped-call]

@@ -17,7 +17,7 @@ import duckdb
 from dbt.adapters.duckdb.connections import DuckDBConnectionManager
 from dbt.cli.main import dbtRunner
 from dbt_common.tests import enable_test_caching
-from nextbar import bytecode, events
+from nextbar import bytecode, overhead
 from nextbar.build import parsed_project
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -63,7 +63,7 @@ def _invoke(folder, command, variables, project, manifest=None, callbacks=None):
     arguments += ["--profiles-dir", str(ROOT), "--target-path", str(folder / "target")]
     arguments += ["--log-path", str(folder / "logs"), "--log-level-file", "none", "--log-level", "none"]
     arguments += ["--no-write-json", "--no-partial-parse"]
-    with mock.patch.dict(os.environ, NEXTBAR_DB=str(folder / "nextbar.duckdb")), events.without_debug():
+    with mock.patch.dict(os.environ, NEXTBAR_DB=str(folder / "nextbar.duckdb")), overhead.spared():
         try:
             # dbt looks up the source of every frame on its stack, which under pytest takes seconds.
             with ThreadPoolExecutor(1) as short_stack:

@@ -1,25 +1,32 @@
-"""Spares dbt the work of formatting its debug log, some two thousand lines a build, when nothing will show it."""
+"""Spares dbt the work that it repeats for every statement, and that a run of the command never uses."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache
 from typing import Any
 
+import parsedatetime
 from dbt_common.events.base_types import BaseEvent, EventLevel
 from dbt_common.events.event_manager import EventManager
 from dbt_common.events.event_manager_client import ctx_set_event_manager, get_event_manager
 
 
 class _WithoutDebug(EventManager):
+    """The debug log is some two thousand lines a build, which dbt formats even if nothing will show them."""
+
     def fire_event(self, e: BaseEvent, level: EventLevel | None = None, *others: Any, **options: Any) -> None:
         if (level or e.level_tag()) != EventLevel.DEBUG:
             super().fire_event(e, level, *others, **options)
 
 
 @contextmanager
-def without_debug() -> Iterator[None]:
-    before = get_event_manager()
+def spared() -> Iterator[None]:
+    manager, constants = get_event_manager(), parsedatetime.Constants
     ctx_set_event_manager(_WithoutDebug())
+    # Each result, even an empty one, gets its own parser of dates in words, whose tables are always the same.
+    parsedatetime.Constants = cache(constants)
     try:
         yield
     finally:
-        ctx_set_event_manager(before)
+        ctx_set_event_manager(manager)
+        parsedatetime.Constants = constants
