@@ -62,9 +62,12 @@ def run_dbt(
             on_note(event.data.msg)
 
     with _plain_path(database) as path, _environment(path), bytecode.reused(PROJECT) as templates:
+        from nextbar import overhead
+
         manifest = parsed_project(path, scratch, is_demo=not settings, target=_TARGET)
         templates |= bytecode.templates_of(manifest)
-        outcome = _invoke(arguments, scratch, manifest=manifest, callbacks=[listen])
+        with overhead.spared():
+            outcome = _invoke(arguments, scratch, manifest=manifest, callbacks=[listen])
 
     # These come after the gate, and are skipped when it fails.
     results = [node for node in getattr(outcome.result, "results", []) if node.node.name not in _AFTER_GATE]
@@ -95,14 +98,11 @@ def _invoke(arguments: list[str], scratch: Path, **runner: Any) -> Any:
     from dbt.adapters.duckdb.connections import DuckDBConnectionManager
     from dbt.cli.main import dbtRunner
 
-    from nextbar import overhead
-
     arguments = [*arguments, "--project-dir", str(PROJECT), "--profiles-dir", str(PROJECT)]
     arguments += ["--target-path", str(scratch), "--log-path", str(scratch), "--log-level-file", "none"]
     arguments += ["--no-write-json", "--no-partial-parse", "--no-send-anonymous-usage-stats"]
     try:
-        with overhead.spared():
-            outcome = dbtRunner(**runner).invoke(arguments)
+        outcome = dbtRunner(**runner).invoke(arguments)
     finally:
         DuckDBConnectionManager.close_all_connections()  # type: ignore[no-untyped-call]
     if isinstance(outcome.exception, KeyboardInterrupt):

@@ -1,11 +1,13 @@
-"""Spares dbt the work that it repeats for every statement, and that a run of the command never uses."""
+"""Spares dbt work whose result a build of this project, already parsed, never uses."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache
 from typing import Any
+from unittest.mock import patch
 
 import parsedatetime
+from dbt_common.dataclass_schema import dbtClassMixin
 from dbt_common.events.base_types import BaseEvent, EventLevel
 from dbt_common.events.event_manager import EventManager
 from dbt_common.events.event_manager_client import ctx_set_event_manager, get_event_manager
@@ -21,12 +23,15 @@ class _WithoutDebug(EventManager):
 
 @contextmanager
 def spared() -> Iterator[None]:
-    manager, constants = get_event_manager(), parsedatetime.Constants
+    manager = get_event_manager()
     ctx_set_event_manager(_WithoutDebug())
-    # Each result, even an empty one, gets its own parser of dates in words, whose tables are always the same.
-    parsedatetime.Constants = cache(constants)
     try:
-        yield
+        with (
+            # Each result, even an empty one, gets its own parser of dates in words, whose tables are always the same.
+            patch.object(parsedatetime, "Constants", cache(parsedatetime.Constants)),
+            # The parse has held dbt_project.yml and the profile against their schemas, which are slow to make.
+            patch.object(dbtClassMixin, "validate", classmethod(lambda *_: None)),
+        ):
+            yield
     finally:
         ctx_set_event_manager(manager)
-        parsedatetime.Constants = constants

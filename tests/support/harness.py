@@ -8,6 +8,7 @@ import pickle
 import shutil
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -63,7 +64,8 @@ def _invoke(folder, command, variables, project, manifest=None, callbacks=None):
     arguments += ["--profiles-dir", str(ROOT), "--target-path", str(folder / "target")]
     arguments += ["--log-path", str(folder / "logs"), "--log-level-file", "none", "--log-level", "none"]
     arguments += ["--no-write-json", "--no-partial-parse"]
-    with mock.patch.dict(os.environ, NEXTBAR_DB=str(folder / "nextbar.duckdb")), overhead.spared():
+    spared = overhead.spared() if manifest else nullcontext()
+    with mock.patch.dict(os.environ, NEXTBAR_DB=str(folder / "nextbar.duckdb")), spared:
         try:
             # dbt looks up the source of every frame on its stack, which under pytest takes seconds.
             with ThreadPoolExecutor(1) as short_stack:
