@@ -37,6 +37,8 @@ def awkward(folder):
     predictions["made_at"] = predictions.made_at.dt.tz_convert("America/New_York").dt.tz_localize(None)
     predictions.loc[:1, "made_at"] = pd.to_datetime(["2024-11-03 01:30", "2024-03-10 02:30"])
     predictions.rename(columns={"asset": "My Ticker"}).to_parquet(folder / "predictions.parquet")
+    # A spare asset, with no calendar.
+    bars = pd.concat([bars, bars[bars.asset == "AAA"].head(5).assign(asset="7203")], ignore_index=True)
     bars.assign(open=bars.close * (1 + (bars.index % 5 - 2) / 100)).to_parquet(folder / "bars.parquet")
     calendars = {"eurusd=x": "venue", "AAA": "XNYS", "BBB": "XNYS"}
     pd.DataFrame(calendars.items(), columns=["asset", "calendar"]).to_parquet(folder / "assets.parquet")
