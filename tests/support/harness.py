@@ -106,13 +106,13 @@ def build(folder, *, select=None, command="build", project=ROOT, parse=False, ch
         edited = edit(node.raw_code)
         assert edited != node.raw_code, f"the edit left {name} as it was"
         node.raw_code = edited
-    lines = []
+    events = []
     words = [*command.split(), *(["--select", select] if select else [])]
     if manifest and words[0] in ("build", "run"):
         words += ["--exclude", "resource_type:seed"]
         if not (folder / "nextbar.duckdb").exists():
             shutil.copy(Path(_seeded().name) / "nextbar.duckdb", folder)
-    result = _invoke(folder, words, variables, project, manifest, [lambda event: lines.append(event.info.msg)])
+    result = _invoke(folder, words, variables, project, manifest, [events.append])
     nodes = getattr(result.result, "results", [])
     errors = [f"{node.node.name}: {node.message}" for node in nodes if node.status in ("error", "fail")]
     done = Build(
@@ -120,7 +120,7 @@ def build(folder, *, select=None, command="build", project=ROOT, parse=False, ch
         success=result.success,
         statuses={node.node.name: str(node.status) for node in nodes},
         errors="\n".join([*errors, *([str(result.exception)] if result.exception else [])]),
-        log="\n".join(lines),
+        log="\n".join(event.info.msg for event in events if event.info.level != "debug"),
     )
     assert done.success or not check, done.errors
     return done
