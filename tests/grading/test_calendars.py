@@ -40,7 +40,7 @@ INSTANTS = ["opens_at", "closes_at", "break_starts_at", "break_ends_at"]
 def inputs(folder, symbols=("AAPL",), listed=(), overrides=()):
     rows = [{"asset": asset} for asset in (*symbols, *(asset for asset, _ in listed))]
     files = {
-        "predictions": [row | {"as_of": "2024-03-08", "direction": "up"} for row in rows[:1]],
+        "predictions": [row | {"as_of": "2024-03-08", "direction": "up"} for row in rows],
         "bars": [row | {"bar_date": "2024-03-08", "close": 1} for row in rows],
         "assets": [{"asset": asset, "calendar": calendar} for asset, calendar in listed],
         "calendar_overrides": overrides,

@@ -170,7 +170,8 @@ def gecko(days_on):
 def two_sizes():
     hourly = market("OTHER-USD", "24/7", size="1h")
     bars = [bar | {"bar_date": hourly.days.opens[day]} for day, bar in enumerate(hourly.bars())]
-    return list(log("m", NY, lambda b: {"made_at": NY.after_close(b)})), NY.bars() + bars
+    calls = list(log("m", NY, lambda b: {"made_at": NY.after_close(b)}))
+    return [*calls, calls[-1] | {"id": "out", "asset": hourly.asset}], NY.bars() + bars
 
 
 # Each input, and for each run the start of every cure to paste from it.
