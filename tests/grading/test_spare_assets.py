@@ -1,4 +1,4 @@
-"""Prices often cover more assets than the log. Those others stop no build and move no grade."""
+"""Prices often cover more assets than the log. A doubt about one of those others stops no build."""
 
 from harness import build, refusal, write_csv
 from logs import log, market, wrongly_graded
