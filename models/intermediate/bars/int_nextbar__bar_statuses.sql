@@ -1,7 +1,13 @@
 {{ config(materialized='view') }}
 
 -- Rule 1: the first branch that applies decides a row. The seed nextbar_statuses has each one's status and reason.
-with decided as (
+with chosen as (
+    select * from {{ ref('nextbar', 'int_nextbar__chosen_bars') }}
+    -- The rule asks about no other period, and these are usually few.
+    where has_finer_bars or is_untraded or is_whole_bar_repeated or is_market_frozen
+),
+
+decided as (
     select
         bars.*,
         case
@@ -17,7 +23,7 @@ with decided as (
             when bars.is_observed_later then 'observed_later'
             when bars.is_saved_in_session then 'saved_in_session'
             when bars.is_newest_candle then 'newest_candle'
-            when bars.is_partial and chosen.close is not null then 'rolled_up'
+            when bars.is_partial and chosen.has_finer_bars then 'rolled_up'
             when bars.is_partial then 'stops_short'
             when ranks.is_conflicting then 'conflicting'
             when ranks.is_superseded then 'superseded'
@@ -29,8 +35,7 @@ with decided as (
     from {{ ref('nextbar', 'int_nextbar__placed_bars') }} as bars
     left join {{ ref('nextbar', 'int_nextbar__doubted_assets') }} as doubted on bars.asset_number = doubted.asset_number
     left join {{ ref('nextbar', 'int_nextbar__bar_ranks') }} as ranks on {{ nextbar.same_bar_row('bars', 'ranks') }}
-    left join {{ ref('nextbar', 'int_nextbar__chosen_bars') }} as chosen
-        on bars.asset_number = chosen.asset_number and bars.period_number = chosen.period_number
+    left join chosen on bars.asset_number = chosen.asset_number and bars.period_number = chosen.period_number
 )
 
 select

@@ -46,7 +46,8 @@ chosen as (
         {%- endfor %}
         bars.close,
         bars.adj_close,
-        case when not bars.is_finer then bars.previous_close end as restated_close
+        case when not bars.is_finer then bars.previous_close end as restated_close,
+        rolled_up.asset_number is not null as has_finer_bars
     from {{ ref('nextbar', 'int_nextbar__contending_bars') }} as bars
     left join {{ ref('nextbar', 'int_nextbar__bar_ranks') }} as ranks on {{ nextbar.same_bar_row('bars', 'ranks') }}
     left join rolled_up on bars.asset_number = rolled_up.asset_number and bars.period_number = rolled_up.period_number
@@ -99,6 +100,7 @@ select
     bars.adj_close,
     bars.restated_close,
     bars.volume,
+    bars.has_finer_bars,
     coalesce(bars.is_unmoved and bars.volume = 0 and traded_assets.asset_number is not null, false) as is_untraded,
     coalesce(bars.is_unmoved and bars.is_rest_repeated and (bars.volume > 0 or bars.high > bars.low), false)
         as is_whole_bar_repeated,

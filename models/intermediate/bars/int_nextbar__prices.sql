@@ -2,19 +2,48 @@
 
 -- What an asset has in each period: a real bar, or what stood in its place. Prices are adjusted here, once: a price
 -- times its `factor` is on one scale for the whole asset. With running counts, any span needs only its two ends.
-with real_bars as (
+with last_bars as (
+    select
+        asset_number,
+        max(period_number) as period_number
+    from {{ ref('nextbar', 'int_nextbar__chosen_bars') }}
+    group by asset_number
+),
+
+-- Adjustments are few, so they are added up first. Each total then holds until the next adjustment.
+totals as (
+    select
+        adjustments.asset_number,
+        adjustments.period_number as first_number,
+        coalesce(lead(adjustments.period_number) over in_order - 1, last_bars.period_number) as last_number,
+        adjustments.is_suspected_split,
+        adjustments.multiple,
+        exp(sum(ln(adjustments.multiple)) over in_order) as factor,
+        count(case when adjustments.is_suspected_split then 1 end) over in_order as n_suspected_splits,
+        count(case when adjustments.source = 'series' then 1 end) over in_order as n_series_breaks
+    from {{ ref('nextbar', 'int_nextbar__adjustments') }} as adjustments
+    inner join last_bars on adjustments.asset_number = last_bars.asset_number
+    window in_order as (partition by adjustments.asset_number order by adjustments.period_number)
+),
+
+in_force as (
+    select
+        *,
+        {{ nextbar.each_number('first_number', 'last_number') }} as period_number
+    from totals
+),
+
+real_bars as (
     select
         bars.*,
-        adjustments.source,
-        coalesce(adjustments.is_suspected_split, false) as is_suspected_split,
-        coalesce(adjustments.multiple, 1) as multiple,
-        exp(sum(coalesce(ln(adjustments.multiple), 0)) over so_far) as factor,
-        count(case when adjustments.is_suspected_split then 1 end) over so_far as n_suspected_splits,
-        count(case when adjustments.source = 'series' then 1 end) over so_far as n_series_breaks
+        coalesce(bars.period_number = in_force.first_number and in_force.is_suspected_split, false)
+            as is_suspected_split,
+        case when bars.period_number = in_force.first_number then in_force.multiple else 1 end as multiple,
+        coalesce(in_force.factor, 1) as factor,
+        coalesce(in_force.n_suspected_splits, 0) as n_suspected_splits,
+        coalesce(in_force.n_series_breaks, 0) as n_series_breaks
     from {{ ref('nextbar', 'int_nextbar__real_bars') }} as bars
-    left join {{ ref('nextbar', 'int_nextbar__adjustments') }} as adjustments
-        on bars.asset_number = adjustments.asset_number and bars.period_number = adjustments.period_number
-    window so_far as (partition by bars.asset_number order by bars.period_number rows unbounded preceding)
+    left join in_force on bars.asset_number = in_force.asset_number and bars.period_number = in_force.period_number
 ),
 
 -- A halt usually comes before a delisting, and a prediction that ends in it settles too.
