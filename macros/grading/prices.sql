@@ -44,3 +44,11 @@
     and {{ one }}.asset_number = {{ other }}.asset_number
     and {{ one }}.source_file = {{ other }}.source_file
 {%- endmacro %}
+
+
+{# Whether a row's asset is not spare. The steps that only predictions look up can skip the rest of a market. #}
+{% macro is_predicted() -%}
+    asset_number in (
+        select assets.asset_number from {{ ref('nextbar', 'int_nextbar__assets') }} as assets where not assets.is_spare
+    )
+{%- endmacro %}

@@ -1,14 +1,14 @@
 models:
   - name: int_nextbar__neighbour_bars
     description: >
-      One row for each real bar, with the prices of the bars on either side of it, all adjusted. A neighbour is null
+      One row for each real bar of a predicted asset, with the adjusted prices on either side of it. A neighbour is null
       across a missing bar, a suspected split or a change of series.
 
   - name: int_nextbar__other_moves
     description: One row for each prediction, with its return a bar earlier, a bar later, and from each entry.
 
   - name: int_nextbar__saved_rows
-    description: One row for each asset, date and time at which a price was saved, real bar or not. An asset with only real bars and no gap has none.
+    description: One row for each asset, date and time at which a price was saved, real bar or not. An asset that is spare, or has only real bars and no gap, has none.
     columns:
       - {name: save_number, description: "From 1 within the asset, by date and then observed_at."}
       - {name: is_first_finished, description: Whether it is the first row saved after its day's close.}

@@ -1,4 +1,4 @@
--- Each real bar beside its neighbours, with every price on the asset's one adjusted scale.
+-- Each real bar of a predicted asset beside its neighbours, with every price on the asset's one adjusted scale.
 with bars as (
     select
         asset_number,
@@ -10,7 +10,7 @@ with bars as (
         close * factor as close,
         n_suspected_splits + n_series_breaks as n_breaks
     from {{ ref('nextbar', 'int_nextbar__prices') }}
-    where status = 'real'
+    where status = 'real' and {{ nextbar.is_predicted() }}
 ),
 
 followed as (

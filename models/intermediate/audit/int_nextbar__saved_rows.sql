@@ -6,6 +6,7 @@ with
 -- The other assets have just one row a bar, which such a grader reads as nextbar does.
 irregular_assets as (
     select asset_number from {{ ref('nextbar', 'checked_bars') }}
+    where {{ nextbar.is_predicted() }}
     group by asset_number
     having not bool_and(status = 'real') or max(day_number) - min(day_number) + 1 != count(*)
 ),
