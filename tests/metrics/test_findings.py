@@ -352,14 +352,15 @@ def test_a_misspelt_check_is_refused(tmp_path, files):
     assert "nextbar_fail_on" in message and "below_chance" in message
 
 
-def test_many_assets_with_one_problem_make_a_short_list(tmp_path):
-    whole, *broken = market([f"S{n:03}" for n in range(301)], 12, 6)
-    bars = [*whole.bars(), *(bar for series in broken for bar in series.bars({4, 5, 6}))]
+def test_many_assets_with_one_problem_make_a_short_list_with_the_predicted_first(tmp_path):
+    whole, *broken, least_broken = market([f"S{n:03}" for n in range(302)], 12, 6)
+    bars = [*whole.bars(), *least_broken.bars({4}), *(bar for series in broken for bar in series.bars({4, 5, 6}))]
     late_start = whole.call("m", 0, "up", as_of=days_after(whole.dates[0], -14), made_at=None)
-    inputs = {"predictions": write_csv(tmp_path / "p.csv", [late_start]), "bars": write_csv(tmp_path / "b.csv", bars)}
+    calls = [late_start, least_broken.call("m", 0, "up")]
+    inputs = {"predictions": write_csv(tmp_path / "p.csv", calls), "bars": write_csv(tmp_path / "b.csv", bars)}
     done = build(tmp_path, select="+findings", **inputs)
     rows = done.rows("select * from findings where check_name = 'missing_bars' order by finding_number")
-    assert [row["asset"] for row in rows] == [f"S{n:03}" for n in range(20)] + [None]
+    assert [row["asset"] for row in rows] == ["S000", "S301", *(f"S{n:03}" for n in range(1, 19)), None]
     assert "S000 has no bars until 2023-01-03, 8 trading days after" in rows[0]["message"]
-    assert "281 more like these: S020, S021, S022, S023, S024 and 276 more" in rows[-1]["message"]
+    assert "282 more like these: S019, S020, S021, S022, S023 and 277 more" in rows[-1]["message"]
     assert done.log.count("WARNING missing_bars") == 4

@@ -34,7 +34,7 @@ models:
         description: "The difference in standard errors, clustered by day; null for a check that is a plain count."
       - name: finding_number
         data_type: integer
-        description: "The order within the check, from 1: by model, then the largest n_rows first."
+        description: "The order within the check, from 1: by model, with predicted assets before spare ones, then the largest n_rows first."
       - {name: status, data_type: string, description: "The status of the predictions that it is about, if they share one."}
       - {name: weekday, data_type: integer, description: "Their base weekday, if they share one."}
       - name: first_date

@@ -10,14 +10,18 @@ models as (
     select * from {{ ref('nextbar', 'int_nextbar__models') }}
 ),
 
+-- The faults of a whole market must not push those of the predicted assets off the list.
 ranked as (
     select
-        *,
+        found.*,
         row_number() over (
-            partition by check_name
-            order by model_number nulls last, n_rows desc, {{ nextbar.by_code_point('message') }}
+            partition by found.check_name
+            order by
+                found.model_number nulls last, coalesce(assets.is_spare, false), found.n_rows desc,
+                {{ nextbar.by_code_point('found.message') }}
         ) as place
     from found
+    left join {{ ref('nextbar', 'int_nextbar__assets') }} as assets on found.asset = assets.asset
 ),
 
 -- Many assets with one problem make a short list: the worst few, then one row for the rest.
