@@ -152,6 +152,9 @@ def odd_bars(tmp_path_factory):
         "TIMES.csv": "date,close\n2024-03-07 23:00:00+00:00,1\n2024-03-11 23:00:00,1\n",
         "FAULTS.csv": "date,close,volume\n11:34,1,\n2024-03-08,null,-\n2024-03-11,0,x\n2024-03-12,5%,\n2024-03-13,inf,",
         "wide.csv": "Date,A,B.L,LOW\n2024-03-08,1,,\n2024-03-11,2,3,4\n",
+        "macro.csv": "Date,SPY,US 10Y,^VIX\n2024-03-08,1,2,3\n",
+        "VOLUME.csv": "Date,SMA20,RSI,Volume\n2024-03-08,1,2,3\n",
+        "WORDS.csv": "Date,RSI,Fixing,Spread\n2024-03-08,1,2,3\n",
     }
     done = stage(folder, "bars", write(folder / "files", files))
     return lambda columns: by_file(done, "bars", folder / "files", columns)
@@ -189,6 +192,12 @@ def test_unreadable_values_are_named_and_blanks_are_not(odd_bars):
 
 def test_tickers_side_by_side_share_their_row_number(odd_bars):
     assert odd_bars("source_row, asset, close")["wide.csv"] == [(1, "A", 1), (2, "A", 2), (2, "B.L", 3), (2, "LOW", 4)]
+
+
+def test_a_table_of_closes_may_have_a_few_names_that_are_no_tickers(odd_bars):
+    found = odd_bars("asset, close")
+    assert sorted(found["macro.csv"]) == [("SPY", 1), ("US 10Y", 2), ("^VIX", 3)]
+    assert (found["VOLUME.csv"], found["WORDS.csv"]) == ([("VOLUME", None)], [("WORDS", None)])
 
 
 def test_vars_settle_only_what_a_file_leaves_open(tmp_path):

@@ -41,6 +41,7 @@ TOTAL = r"(?i:(?:grand |sub)?totals?|sum|summe|gesamt|average|합계|총계|평�
 LETTER = re.compile(r"[^\W\d_]")
 NOT_IN_KEY = re.compile(r"\((?:usdt?|eur|gbp|jpy|krw|원)\)|[^\w\0]|_")
 TICKER = r"\^?[A-Z0-9][-.=/&A-Z0-9]*"
+MAX_UNLIKE_SHARE = 1 / 3
 FIELD = r"(?i:(?:adj[ _.]?)?close|adjusted|open|high|low|volume)"
 FORECASTS = {"direction", "prob_up", "predicted_return", "predicted_price", "lower_price", "upper_price", "score"}
 
@@ -583,7 +584,9 @@ def ticker_columns(names: list[str], ticker_row: list[str], words: Vocabulary) -
     others = [at for at, name in enumerate(names) if at != day and name not in ("", "__index_level_0__", "Unnamed: 0")]
     n_known = sum(bool(contracts[at]) for at in others)
     is_shouted = day is not None and names[day].isupper() and (n_known or len(others) == 1)
-    are_tickers = all(re.fullmatch(rf"(?!\d\d?\d?$){TICKER}", names[at]) for at in others)
+    # A few may have a name such as "US 10Y" or "Gold", but not that of a field.
+    unlike = [at for at in others if not re.fullmatch(rf"(?!\d\d?\d?$){TICKER}", names[at])]
+    are_tickers = len(unlike) <= MAX_UNLIKE_SHARE * len(others) and not any(contracts[at] for at in unlike)
     is_table_of_closes = are_tickers and not is_shouted and n_known * 2 < len(others)
     return {at: ("close", names[at]) for at in others if is_table_of_closes}
 
