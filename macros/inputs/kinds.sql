@@ -155,11 +155,3 @@
     ) %}
 {% endmacro %}
 
-
-{# In a grouped select of staged rows: the forms that an instant was written in. #}
-{% macro instant_evidence(role) -%}
-    count({{ role }}_form) as n_instants,
-    count(*) filter (where {{ role }}_form = 'date') as n_bare,
-    count(*) filter (where {{ role }}_form = 'midnight') as n_midnights,
-    min(case when {{ role }}_form in ('local', 'midnight') then {{ role }} end) as naive_example
-{%- endmacro %}

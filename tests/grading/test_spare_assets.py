@@ -16,6 +16,17 @@ def rescaled(series):
     return [bar | {name: bar[name] * 0.9 for name in ("open", "high", "low", "close")} for bar in series.bars()]
 
 
+def from_coingecko(series):
+    return [
+        {"asset": bar["asset"], "date": bar["bar_date"], "price": bar["close"], "market_cap": 1}
+        for bar in series.bars()
+    ]
+
+
+def observed(series, time):
+    return [bar | {"observed_at": f"{bar['bar_date']}{time}"} for bar in series.bars()]
+
+
 # Each asset's files, and the words with which it stops a build that predicts it.
 IN_DOUBT = {
     "7203": ([market("7203").bars()], "No calendar is known"),
@@ -23,6 +34,9 @@ IN_DOUBT = {
     "WEEKLY": ([market("WEEKLY", size="1w", n_days=30).bars()], "several sizes"),
     "NAIVE": ([timed(market("NAIVE", size="1h"), zone="")], "no offset"),
     "TWICE": ([market("TWICE").bars(), rescaled(market("TWICE"))], "two series"),
+    "ETH-USD": ([from_coingecko(market("ETH-USD", "24/7"))], "CoinGecko"),
+    "LOCAL": ([observed(market("LOCAL"), " 22:00")], "holds times without an offset"),
+    "BARE": ([observed(market("BARE"), " 00:00:00")], "holds bare dates"),
 }
 
 
@@ -59,6 +73,13 @@ def test_the_same_assets_stop_a_log_that_predicts_them(tmp_path):
     files = [market("ACME").bars(), *(rows for files, _ in IN_DOUBT.values() for rows in files)]
     message = refusal(tmp_path, select=GATE, **inputs(tmp_path, calls, files))
     assert [asset for asset, (_, words) in IN_DOUBT.items() if words not in message] == []
+
+
+def test_a_file_in_doubt_stops_the_build_if_any_of_its_assets_is_predicted(tmp_path):
+    acme = market("ACME")
+    rows = [*observed(acme, " 22:00"), *observed(market("SPARE"), " 22:00")]
+    message = refusal(tmp_path, select=GATE, **inputs(tmp_path, dated_calls(acme), [rows]))
+    assert message.count("holds times without an offset") == 1
 
 
 def test_spare_assets_set_neither_the_size_nor_the_grid(tmp_path):

@@ -5,6 +5,9 @@ models:
   - name: int_nextbar__value_problems
     description: >
       Values that would be misread.
+  - name: int_nextbar__time_problems
+    description: >
+      Dates and times whose meaning a file leaves open.
   - name: int_nextbar__calendar_problems
     description: >
       Calendars that are unknown or do not fit.
@@ -13,7 +16,7 @@ models:
       Sizes, stamps and series that the bars leave open.
   - name: int_nextbar__price_problems
     description: >
-      The problems of calendars and bars, each marked if it is about a spare asset alone.
+      The problems of calendars, bars and times, each marked if it is about a spare asset alone.
   - name: int_nextbar__doubted_assets
     description: >
       One row for each spare asset that has a problem.

@@ -3,6 +3,8 @@ with problems as (
     select * from {{ ref('nextbar', 'int_nextbar__calendar_problems') }}
     union all
     select * from {{ ref('nextbar', 'int_nextbar__bar_problems') }}
+    union all
+    select * from {{ ref('nextbar', 'int_nextbar__time_problems') }}
 )
 
 select

@@ -1,8 +1,7 @@
 {{ config(materialized='ephemeral') }}
 
 {%- set fractions = ['prob_up', 'confidence', 'interval_level'] %}
-{%- set min_midnights, min_unreadable = 20, 10 %}
-{%- set no_zone = (nextbar.setting('timezone') is none) | lower %}
+{%- set min_unreadable = 10 %}
 
 -- Files whose values would be read as something that they are not.
 with columns as (
@@ -16,7 +15,6 @@ logs as (
         min(style_problem) as style_problem,
         count(*) as n_rows,
         count(loose_date) as n_dates,
-        {{ nextbar.instant_evidence('made_at') }},
         {%- for name in fractions %}
             min(case when {{ name }} > 2 and {{ name }} <= 100 then {{ name }} end) as {{ name }}_example,
             2 * count(*) filter (where {{ name }} > 2 and {{ name }} <= 100) > count(*) filter (where {{ name }} > 0)
@@ -35,33 +33,25 @@ bars as (
         min(style_problem) as style_problem,
         count(*) as n_rows,
         count(bar_date) as n_dates,
-        {{ nextbar.instant_evidence('observed_at') }},
         count(unreadable) as n_unreadable,
-        min(unreadable) as unreadable,
-        bool_or(bar_date_form in ('date', 'midnight') and open is null) as has_dated_prices
+        min(unreadable) as unreadable
     from {{ ref('nextbar', 'stg_nextbar__bars') }}
     group by source_file, layout_number
 ),
 
 files as (
-    {%- for input, rows, mapping, instant, day in [
-        ('predictions', 'logs', 'prediction_columns', 'made_at', 'as_of'),
-        ('bars', 'bars', 'bar_columns', 'observed_at', 'bar_date'),
+    {%- for input, rows, mapping, day in [
+        ('predictions', 'logs', 'prediction_columns', 'as_of'),
+        ('bars', 'bars', 'bar_columns', 'bar_date'),
     ] %}
         select
             '{{ input }}' as input_name,
             '{{ mapping }}' as mapping,
-            '{{ instant }}' as instant_role,
             '{{ day }}' as day_role,
             source_file,
             layout_number,
             style_problem,
-            2 * n_dates <= n_rows as lacks_dates,
-            -- Dates that a tool has padded with 00:00:00 are bare dates too, when there are enough of them to tell.
-            n_instants > 0
-            and (n_bare = n_instants or (n_instants >= {{ min_midnights }} and n_midnights = n_instants))
-                as are_instants_bare,
-            naive_example
+            2 * n_dates <= n_rows as lacks_dates
         from {{ rows }}
         {{ 'union all' if not loop.last }}
     {%- endfor %}
@@ -88,17 +78,6 @@ log_columns as (
         {{ nextbar.percent_mapping() }} as as_percent
     from logs
     inner join columns on logs.layout_number = columns.layout_number and columns.input_name = 'predictions'
-),
-
-gecko_layouts as (
-    select layout_number
-    from columns
-    where input_name = 'bars'
-    group by layout_number
-    having
-        bool_or(role = 'close' and column_key = 'price')
-        and bool_or(role = 'bar_date' and not is_given)
-        and bool_or(is_unread and column_key in ('marketcap', 'marketcaps'))
 )
 
 select {{ nextbar.problem('style', '{style_problem}') }}
@@ -110,27 +89,6 @@ from (
     select style_problem from {{ ref('nextbar', 'stg_nextbar__calendar_overrides') }}
 ) as styles
 where style_problem is not null
-
-union all
-
-select
-    {{ nextbar.problem('bare dates',
-        '{source_file}: {instant_role} ({quoted_name}) holds bare dates, which do not say when a row was recorded. If'
-        ' they are the dates of closes, set ⟦{mapping}: [[{day_role}: {quoted_name}]]⟧; to leave them out,'
-        ' ⟦{mapping}: [[{instant_role}: null]]⟧.'
-    ) }}
-from file_columns
-where role = instant_role and are_instants_bare
-
-union all
-
-select
-    {{ nextbar.problem('zone',
-        '{source_file}: {instant_role} ({quoted_name}) holds times without an offset, such as'
-        ' "{left(' ~ nextbar.as_text('naive_example') ~ ', 16)}". ' ~ nextbar.zone_cure()
-    ) }}
-from file_columns
-where role = instant_role and not are_instants_bare and naive_example is not null and {{ no_zone }}
 
 union all
 
@@ -194,17 +152,6 @@ from bars
 where
     style_problem is null
     and (n_unreadable = n_rows or (n_unreadable >= {{ min_unreadable }} and 2 * n_unreadable > n_rows))
-
-union all
-
-select
-    {{ nextbar.problem('stamps',
-        '{bars.source_file} looks like CoinGecko\'s prices, where the price under a date is the close of the day'
-        ' before. If it is, set ⟦bar_label: end⟧; if each price is the close of its own date, ⟦bar_label: start⟧.'
-    ) }}
-from bars
-inner join gecko_layouts on bars.layout_number = gecko_layouts.layout_number
-where bars.has_dated_prices and {{ nextbar.given_text('bar_label') }} is null
 
 union all
 
