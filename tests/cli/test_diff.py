@@ -53,6 +53,10 @@ ON_TIME = "timestamp '2024-03-08 01:00' as made_at"
         (f"update t set prediction_id = null, direction = 'down' where {HIT}", [("hit", "edited")]),
         (f"delete from t where {HIT}", [("hit", "removed")]),
         ("delete from t where status = 'superseded'", [("twin", "removed")]),
+        (
+            f"insert into t select t.* replace ('same' as prediction_id) from t, range(2) where {HIT}",
+            [("same", "added afterwards")] * 2,
+        ),
         (copy_of(HIT, "null as made_at"), [("added", "added afterwards")]),
         (f"update t set status = 'missing_bar', is_hit = null where {HIT}", [("hit", "regraded")]),
         (f"update t set is_covered = true where {HIT}", [("hit", "regraded")]),

@@ -53,19 +53,26 @@ select is_new, model, version as model_version, list(name[3:]) filter (where n =
 from (unpivot counts on columns('^n ') into name name value n)
 group by all;
 
--- Most rows are the same on both sides. One aggregate sets them aside, so that only the rest are sorted.
+-- Most rows are the same on both sides, and one aggregate sets them aside. Of a row that stands several times on each
+-- side, only the surplus is left.
+create sequence row_keys;
 create table unmatched as
 with uneven as (
-    select result_key, sum(if(is_new, 1, -1)) as surplus from both_sides group by result_key having surplus != 0
+    select result_key, sum(if(is_new, 1, -1)) as surplus, count(*) > abs(surplus) as is_on_both_sides
+    from both_sides group by result_key having surplus != 0
 )
 
-select * exclude (surplus, unread), coalesce(unread, []) as unread, row_number() over () as row_key
-from (
-    select both_sides.*, surplus from both_sides join uneven using (result_key)
-    where is_new = (surplus > 0)
-    qualify row_number() over (partition by result_key order by prediction_id desc) <= abs(surplus)
-)
-left join unread_columns using (is_new, model, model_version);
+select * exclude (unread), coalesce(unread, []) as unread, nextval('row_keys') as row_key
+from both_sides
+join uneven using (result_key)
+left join unread_columns using (is_new, model, model_version)
+where is_new = (surplus > 0);
+
+delete from unmatched where row_key in (
+    select row_key from unmatched
+    where is_on_both_sides
+    qualify row_number() over (partition by result_key order by prediction_id desc) > abs(surplus)
+);
 
 create table pairs (old_key bigint, new_key bigint);
 
@@ -164,7 +171,7 @@ compared as (
         new.made_at >= getvariable('old_graded_at') as is_dated_since,
         new.made_at,
         new.deadline_at,
-        edits(old, new) as edits,
+        if(old.input_key != new.input_key, edits(old, new), '') as edits,
         concat_ws(
             '; ',
             moved('calendar', old.calendar, new.calendar),
