@@ -10,7 +10,7 @@ from benchmark import awkward, growth, peers, small, warehouses
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="benchmark", description=__doc__)
-    parts = ["peers", "small", "awkward", "growth", "minutes", "alone", "engines"]
+    parts = ["peers", "small", "awkward", "growth", "bars", "alone", "engines"]
     parser.add_argument("part", nargs="?", default="peers", choices=parts)
     parser.add_argument("--millions", type=float, help="of predictions; 10 by default, and 1 on engines")
     parser.add_argument("--repeats", type=int, default=3, help="runs of each program, for peers and small")
@@ -23,8 +23,8 @@ def main() -> None:
                 peers.compare(Path(folder), arguments.millions or 10, arguments.repeats)
         elif arguments.part == "growth":
             growth.time_all(Path(folder), arguments.millions or 10)
-        elif arguments.part == "minutes":
-            growth.time_minutes(Path(folder))
+        elif arguments.part == "bars":
+            growth.time_many_bars(Path(folder))
         elif arguments.part == "alone":
             peers.run_alone(Path(folder), arguments.millions or 10)
         elif arguments.part == "engines":

@@ -1,11 +1,11 @@
-"""How the time grows with the rows, for hourly bars and for a column a model; and a year of one-minute bars."""
+"""How the time grows with the rows, for hourly bars and for a column a model; and inputs that are mostly bars."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 import duckdb
 
-from benchmark.inputs import NOW, connect, write_parquet
+from benchmark.inputs import NOW, Shape, connect, write_parquet
 from benchmark.peers import shape_of
 from benchmark.processes import apart, dbt_build
 
@@ -51,6 +51,15 @@ def wide(folder: Path, millions: float) -> Settings:
         return settings | {"prediction_columns": {"prob_up": {"models": table.columns[2:]}}}
 
 
+def whole_market(folder: Path) -> Settings:
+    """A small log, with the prices of every listed stock."""
+    shape = Shape(models=1, assets=2500, seed=5)
+    settings = write_parquet(shape, folder)
+    with connect(shape) as connection:
+        connection.sql("from predictions where asset < 'S0010'").write_parquet(str(folder / "predictions.parquet"))
+    return settings
+
+
 def time_all(folder: Path, millions: float) -> None:
     shapes: dict[str, Callable[[Path, float], Settings]] = {"Hourly bars": hourly, "A column for each model": wide}
     print(f"| Input | {millions / 10:g} million | {millions:g} million | Growth |\n|---|--:|--:|--:|")
@@ -60,7 +69,12 @@ def time_all(folder: Path, millions: float) -> None:
         print(f"| {name} | {few:.0f} | {many:.0f} | {many / few:.1f}x |", flush=True)
 
 
-def time_minutes(folder: Path) -> None:
-    settings = apart(coins, folder / "inputs", 20, 365 * 24 * 60, 1, 1, 10)
-    cost = dbt_build(folder / "out", settings, memory_limit="3GB")
-    print(f"A year of one-minute bars for 20 coins: {cost.seconds:.0f} s, peak {cost.peak_gb:.1f} GB.")
+def time_many_bars(folder: Path) -> None:
+    cases = {
+        "A year of one-minute bars for 20 coins": apart(coins, folder / "minutes", 20, 365 * 24 * 60, 1, 1, 10),
+        "Eight years of 2,500 stocks, ten of them predicted": apart(whole_market, folder / "market"),
+    }
+    print("| Input | Seconds | Peak GB |\n|---|--:|--:|")
+    for number, (name, settings) in enumerate(cases.items()):
+        cost = dbt_build(folder / f"out{number}", settings, memory_limit="3GB")
+        print(f"| {name} | {cost.seconds:.0f} | {cost.peak_gb:.1f} |", flush=True)
