@@ -107,7 +107,10 @@ holdings as (
         source_file,
         asset_number
     from {{ ref('nextbar', 'int_nextbar__stamped_bars') }}
-    where source_file in (select questions.source_file from questions where questions.input_name = 'bars')
+    where source_file in (
+        select questions.source_file from questions
+        where questions.input_name = 'bars'
+    )
 )
 
 select
