@@ -82,6 +82,11 @@ def test_a_file_is_refused_by_name(problems, name, case):
     assert [word for word in CASES[name][case][1] if word not in message] == [], message
 
 
+def test_bars_with_no_close_are_told_of_both_shapes(problems):
+    message = problems("/no-close.csv")
+    assert 'nextbar_bar_columns: {close: "your column"}' in message and "Date,AAPL,MSFT" in message
+
+
 @pytest.mark.parametrize(("file", "cause"), [*REFUSED_SHAPES.items(), *((name, NAMED[name][1]) for name in NAMED)])
 def test_refused_shapes(problems, file, cause):
     assert cause in problems(f"/{file}")

@@ -89,6 +89,10 @@ unmet_needs as (
                 'It has no header: give positions, as in'
                 ' ⟦{layouts.mapping}: [[{split_part(needs.roles, \' \', 1)}: [[position: 1]]]]⟧.'
             ) }}
+            when needs.roles = 'close'
+                then
+                    'Name the column, as in ⟦bar_columns: {close: "your column"}⟧. If each column is an asset,'
+                    || ' write their tickers in capitals, as in Date,AAPL,MSFT, and remove any other.'
             else {{ nextbar.sentence(
                 'Name the column, as in ⟦{layouts.mapping}: [[{split_part(needs.roles, \' \', 1)}: "your column"]]⟧.'
             ) }}
