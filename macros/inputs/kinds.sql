@@ -154,4 +154,3 @@
         has_text and role ~ '_number is not null and ' ~ role ~ "_word <> '' and " ~ role ~ '_meaning is null'
     ) %}
 {% endmacro %}
-

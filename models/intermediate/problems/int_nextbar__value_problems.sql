@@ -57,14 +57,11 @@ files as (
     {%- endfor %}
 ),
 
-file_columns as (
-    select
-        files.*,
-        columns.role,
-        columns.quoted_name,
-        columns.is_index
+indexed_files as (
+    select files.*
     from files
     inner join columns on files.input_name = columns.input_name and files.layout_number = columns.layout_number
+    where columns.is_index and columns.role is not null
 ),
 
 log_columns as (
@@ -97,8 +94,8 @@ select
         '{source_file} has no {day_role} column, and its index holds no dates. Name the column, as in'
         ' ⟦{mapping}: [[{day_role}: "your column"]]⟧.'
     ) }}
-from file_columns
-where is_index and role is not null and lacks_dates and style_problem is null
+from indexed_files
+where lacks_dates and style_problem is null
 
 {%- for name in fractions %}
 
